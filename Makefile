@@ -1,0 +1,51 @@
+# Needs only make and Python 3.11 or newer. uv is used where it is installed, because it is quicker.
+PYTHON ?= python3
+BIN := .venv/bin
+ifeq ($(shell command -v uv),)
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+else
+INSTALL := uv pip install --quiet --python $(BIN)/python
+endif
+
+.PHONY: run test setup lint demo bench lock
+
+run: setup
+	@exec $(BIN)/slashfeed serve
+
+test: .venv/.dev
+	$(BIN)/slashfeed install_browser || true
+	$(BIN)/pytest -n 2
+
+setup: .venv/.base
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy slashfeed feeds scrapers
+	$(BIN)/lint-imports
+
+demo: setup
+	@exec $(BIN)/python -m tests.demo
+
+bench: .venv/.dev
+	$(BIN)/python -m benchmarks
+
+# After a change to the dependencies in pyproject.toml. Needs uv.
+LOCK := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
+lock:
+	$(LOCK) --all-extras --group dev -o requirements/dev.txt
+	$(LOCK) --all-extras --constraint requirements/dev.txt -o requirements/base.txt
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "SlashFeed needs Python 3.11 or newer: try make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/.base: pyproject.toml requirements/base.txt | $(BIN)/python
+	@echo "Installing SlashFeed into .venv"
+	@$(INSTALL) -r requirements/base.txt -e .
+	@touch $@
+
+.venv/.dev: requirements/dev.txt .venv/.base
+	@echo "Installing the test tools"
+	@$(INSTALL) -r requirements/dev.txt
+	@touch $@

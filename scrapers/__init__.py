@@ -1,0 +1,1 @@
+"""URLs and bytes in, frozen dataclasses out. Nothing here imports Django."""

@@ -1,0 +1,1 @@
+"""Pages and JSON that list posts, and the rules that read them."""

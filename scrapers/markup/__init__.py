@@ -1,0 +1,1 @@
+"""HTML, links and dates, whichever source they came from."""

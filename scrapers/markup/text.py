@@ -1,0 +1,37 @@
+"""Plain text out of markup."""
+
+import re
+from html import escape, unescape
+
+_CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_INLINE_TAG = re.compile(r"</?(?:a|abbr|b|cite|code|del|em|i|ins|kbd|mark|q|s|small|span|strong|su[bp]|u)\b[^>]*>")
+_TAG = re.compile(r"<[^>]*>")
+_BLANK_LINE = re.compile(r"\n\s*\n")
+
+
+def without_controls(text: str) -> str:
+    """Drop the characters that XML, lxml or PostgreSQL refuse."""
+    return _CONTROLS.sub("", text)
+
+
+def one_line(text: str) -> str:
+    return without_controls(" ".join(text.split()))
+
+
+def plain_text(sanitized: str) -> str:
+    """The words of HTML that `sanitize` wrote, in which every angle bracket belongs to a tag."""
+    return " ".join(unescape(_TAG.sub(" ", _INLINE_TAG.sub("", sanitized))).split())
+
+
+def text_to_html(text: str) -> str:
+    paragraphs = (paragraph.strip() for paragraph in _BLANK_LINE.split(without_controls(text)))
+    return "".join("<p>{}</p>".format(escape(part, quote=False).replace("\n", "<br>")) for part in paragraphs if part)
+
+
+def shorten(text: str, limit: int) -> str:
+    """At most `limit` characters, cut between words where there are any."""
+    if len(text) <= limit:
+        return text
+    head = text[: limit - 1]
+    space = head.rfind(" ", limit // 2)
+    return (head[:space] if space > 0 else head) + "…"

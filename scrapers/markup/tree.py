@@ -1,0 +1,32 @@
+"""HTML as an lxml tree."""
+
+from lxml import etree
+from lxml.html import HtmlElement, HTMLParser, document_fromstring
+
+from scrapers.markup.links import absolute_url
+from scrapers.markup.text import without_controls
+
+
+def parse_html(html: str) -> HtmlElement:
+    """The <html> element of a new tree, which is the caller's to change. Any text parses."""
+    # Bytes, because lxml refuses text that starts with an XML declaration. A parser each, because threads share none.
+    parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    try:
+        return document_fromstring(without_controls(html).encode(errors="replace"), parser, ensure_head_body=True)
+    except etree.ParserError:
+        return document_fromstring("<html><head></head><body></body></html>")
+
+
+def body_of(root: HtmlElement) -> HtmlElement:
+    return next(root.iter("body"), root)
+
+
+def base_url(root: HtmlElement, page_url: str) -> str:
+    """What the document's relative links are resolved against."""
+    base = root.find(".//base[@href]")
+    return (absolute_url(page_url, base.get("href", "")) if base is not None else "") or page_url
+
+
+def inner_html(element: HtmlElement) -> str:
+    markup = etree.tostring(element, encoding="unicode", method="html", with_tail=False)
+    return markup[markup.index(">") + 1 :].removesuffix(f"</{element.tag!s}>")

@@ -1,0 +1,36 @@
+import pytest
+from hypothesis import settings
+
+from scrapers.net.client import Client
+from scrapers.net.guard import Guard
+from tests.support.web import WebServer
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def make_server():
+    """Starts servers, each on the loopback address given, and so each a site of its own."""
+    servers = []
+
+    def make(host="127.0.0.1", **options):
+        servers.append(WebServer(host, **options))
+        return servers[-1]
+
+    yield make
+    for server in servers:
+        server.close()
+
+
+@pytest.fixture
+def server(make_server):
+    return make_server()
+
+
+@pytest.fixture(scope="session")
+def http():
+    """The product's client, allowed on loopback."""
+    client = Client(Guard.allowing("127.0.0.0/8"))
+    yield client
+    client.close()
