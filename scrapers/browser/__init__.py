@@ -1,0 +1,1 @@
+"""Running a page in a browser, for sites that show nothing without JavaScript."""
