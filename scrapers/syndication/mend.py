@@ -1,0 +1,16 @@
+"""Repairing the slips that most often keep a document from being XML."""
+
+import re
+from html import escape, unescape
+
+from scrapers.markup.text import without_controls
+
+_FAULT = re.compile(
+    r"(?P<cdata><!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos);)(?:#?\w{1,31};)?|<(?![^\W\d]|/[^\W\d]|!--|\?)|\]\]>",
+    re.DOTALL,
+)
+
+
+def mended(xml: str) -> str:
+    """Without control characters, HTML's entities, a bare `&` or a bare `<`. An unknown entity stays as text."""
+    return without_controls(_FAULT.sub(lambda fault: fault["cdata"] or escape(unescape(fault[0])), xml))
