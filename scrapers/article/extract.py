@@ -1,24 +1,72 @@
-"""The one way from a fetched page to its article."""
+"""The one way from a fetched page or document to its article."""
 
-from readability import Document
+import re
+from dataclasses import replace
+from html import escape
 
-from scrapers.article.article import Article, Hints, NeedsRendering, NoArticle
-from scrapers.markup.sanitize import sanitize
-from scrapers.markup.text import one_line, plain_text
-from scrapers.markup.tree import parse_html
+from scrapers.article.article import Article, Hints, NoArticle
+from scrapers.article.measure import letters
+from scrapers.article.webpage import Sheet, read_webpage
+from scrapers.errors import Deferred, ScrapeError
+from scrapers.markup.text import plain_text
 from scrapers.page import Fetch, Page
 
+# Long reviews run to about this many. Each costs the site a request.
+MAX_PAGES = 10
+# A result must be this many times the teaser to stand in for it without its words or its pictures.
+CLEARLY_MORE = 3
+MIN_SHARED_WORDS = 0.3
 _NO_HINTS = Hints()
+# Words, or pairs of the characters of scripts that have no spaces.
+_WORD = re.compile(r"[\u3040-\u9fff]|\w{4,}")
+_MEDIA = re.compile(r"<(?:img|video|audio|iframe)\b")
 
 
 def extract_article(page: Page, hints: Hints = _NO_HINTS, fetch: Fetch | None = None) -> Article:
     """The page's article, with its further pages if `fetch` is given. Raises NoArticle with the cause."""
-    root = parse_html(page.text)
-    title = one_line(root.findtext(".//title") or "")
-    content = sanitize(Document(root).summary(html_partial=True, keep_all_images=True), page.url)
-    text = plain_text(content)
-    if not text:
-        raise NeedsRendering("The page has next to no text. It may need a browser to show its article.")
-    if len(text) < len(plain_text(hints.teaser)):
+    sheet = read_webpage(page, hints, page.url, 1)
+    article = _with_further_pages(sheet, hints, fetch) if fetch else sheet.article
+    _check_against_teaser(article.content, hints.teaser)
+    return article
+
+
+def _with_further_pages(first: Sheet, hints: Hints, fetch: Fetch) -> Article:
+    """Where a page fails or the limit is reached, the text ends with a link to the rest."""
+    parts, next_url = [first.article.content], first.next_url
+    later_hints = replace(hints, teaser="", furniture=hints.furniture | first.article.blocks)
+    texts = {plain_text(parts[0])}
+    while next_url and len(parts) < MAX_PAGES:
+        try:
+            sheet = read_webpage(fetch(next_url), later_hints, first.article.url, len(parts) + 1)
+        except Deferred:
+            raise
+        except ScrapeError:
+            break
+        # Some sites answer any page number with the first page, and some number their comments' pages this way.
+        text = plain_text(sheet.article.content)
+        if text in texts or not _are_of_one_article(first.article, sheet.article):
+            next_url = ""
+            break
+        texts.add(text)
+        parts.append(sheet.article.content)
+        next_url = sheet.next_url
+    if next_url:
+        parts.append(f'<p><a href="{escape(next_url)}" rel="noopener noreferrer">{escape(next_url)}</a></p>')
+    return replace(first.article, content="".join(parts))
+
+
+def _are_of_one_article(first: Article, later: Article) -> bool:
+    return not first.published or not later.published or first.published == later.published
+
+
+def _check_against_teaser(content: str, teaser: str) -> None:
+    text, known = plain_text(content).casefold(), plain_text(teaser).casefold()
+    if len(letters(text)) < len(letters(known)):
         raise NoArticle("The page gave less text than the feed does, so the feed's text is kept.")
-    return Article(page.url, title or hints.title, content)
+    if len(text) >= CLEARLY_MORE * len(known):
+        return
+    if _MEDIA.search(teaser) and not _MEDIA.search(content) and len(text) < 1.2 * len(known):
+        raise NoArticle("The page gave the same text without its pictures, so the feed's text is kept.")
+    words = set(_WORD.findall(known))
+    if len(words.intersection(_WORD.findall(text))) < MIN_SHARED_WORDS * len(words):
+        raise NoArticle("The page's text has little in common with the entry, so the feed's text is kept.")
