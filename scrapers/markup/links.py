@@ -13,6 +13,9 @@ TRACKING_PREFIXES = (
     "mc_cid", "mc_eid", "mkt_tok", "_hsenc", "_hsmi", "pk_campaign", "pk_kwd", "mtm_", "vero_id", "oly_enc_id",
 )  # fmt: skip
 _WEB_URL = re.compile(r"https?://[^/?#\s]", re.IGNORECASE)
+# Nearly every link is a whole address or a path from the root, with nothing in it that `urljoin` would change.
+_ORIGIN = re.compile(r"https?://[\w.-]+(?::\d+)?(?=/|\Z)", re.ASCII)
+_PLAIN_PATH = re.compile(r"(?:/[\w%~@+,=-][\w%~@+,=.-]*)*/?(?:\?[\w%~@+,=./&:-]+)?(?:#[\w%-]+)?", re.ASCII)
 
 
 def absolute_url(base: str, link: str | None) -> str:
@@ -20,6 +23,11 @@ def absolute_url(base: str, link: str | None) -> str:
     link = without_controls((link or "").strip())
     if not link or len(link) > MAX_URL_LENGTH:
         return ""
+    if link[0] == "/":
+        if _PLAIN_PATH.fullmatch(link) and (origin := _ORIGIN.match(base)):
+            return origin[0] + link
+    elif (origin := _ORIGIN.match(link)) and _PLAIN_PATH.fullmatch(link, origin.end()):
+        return link
     try:
         url = urlsplit(link).geturl() if _WEB_URL.match(link) else urljoin(base, link)
     except ValueError:

@@ -1,21 +1,35 @@
 """Plain text out of markup."""
 
 import re
+from contextlib import suppress
 from html import escape, unescape
 
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_CONTROL_BYTES = bytes(code for code in range(32) if _CONTROLS.match(chr(code)))
 _INLINE_TAG = re.compile(r"</?(?:a|abbr|b|cite|code|del|em|i|ins|kbd|mark|q|s|small|span|strong|su[bp]|u)\b[^>]*>")
 _TAG = re.compile(r"<[^>]*>")
+_ENTITY = re.compile(r"&#?\w{1,31};")
 _BLANK_LINE = re.compile(r"\n\s*\n")
 
 
 def without_controls(text: str) -> str:
     """Drop the characters that XML, lxml or PostgreSQL refuse."""
+    # Long text nearly never has any, and bytes are checked several times faster.
+    if len(text) > 200 and "\ufffe" not in text and "\uffff" not in text:
+        with suppress(UnicodeEncodeError):
+            encoded = text.encode()
+            if len(encoded.translate(None, _CONTROL_BYTES)) == len(encoded):
+                return text
     return _CONTROLS.sub("", text)
 
 
 def one_line(text: str) -> str:
     return without_controls(" ".join(text.split()))
+
+
+def unescape_entities(text: str) -> str:
+    """Whole entities only: `unescape` alone would find a © in "?a=1&copy=2"."""
+    return _ENTITY.sub(lambda entity: unescape(entity[0]), text) if "&" in text else text
 
 
 def plain_text(sanitized: str) -> str:

@@ -1,3 +1,5 @@
+from urllib.parse import urljoin
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -24,3 +26,9 @@ def test_query_fragment_and_case_of_the_path_tell_addresses_apart():
 def test_any_link_resolves_to_a_web_address_or_to_nothing(pieces):
     url = absolute_url("https://example.org/", "".join(pieces))
     assert url == "" or (url.startswith(("http://", "https://")) and url_key(url))
+
+
+@given(st.lists(st.sampled_from(["/a", "/b.c", "/", "/.", "/..", "?", "?q=/", "#", "#f", ";", "%20"]), max_size=5))
+def test_a_path_from_the_root_resolves_as_the_standard_library_has_it(pieces):
+    base, link = "https://example.org:8443/posts/one?page=2", "/x" + "".join(pieces)
+    assert absolute_url(base, link) == urljoin(base, link)

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scrapers.markup.sanitize import sanitize
+from scrapers.markup.sanitize import MAX_DEPTH, sanitize
 from scrapers.markup.text import plain_text
 from scrapers.markup.tree import parse_html
 
@@ -55,6 +55,17 @@ def test_tracking_parameters_go():
 
 def test_plain_text_joins_words_across_inline_tags_only():
     assert plain_text(sanitize("<p title='a>b'>un<b>done</b> &amp; 1 < 2</p><p>next", BASE)) == "undone & 1 < 2 next"
+
+
+def test_below_the_deepest_nesting_only_the_words_are_kept():
+    clean = sanitize("<div>" * 900 + "deep<script>x()</script>" + "</div>" * 900 + "<p>after", BASE)
+    assert clean.count("<div>") <= MAX_DEPTH
+    assert plain_text(clean) == "deep after"
+
+
+@pytest.mark.parametrize("control", ["\x00", "\x1f", "\ud800", "\uffff", "&#1;"])
+def test_control_characters_go_from_long_text_too(control):
+    assert sanitize("é" * 300 + control, BASE) == "é" * 300
 
 
 PIECES = """<script>x()</script> <svg><script> </svg> <math><mtext> <noscript> </noscript> <style> <!-- --> <p
