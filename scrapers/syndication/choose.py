@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from html import unescape
 from mimetypes import guess_type
 
 from scrapers.items import Enclosure, Item
 from scrapers.markup.links import absolute_url
 from scrapers.markup.sanitize import sanitize
-from scrapers.markup.text import one_line, plain_text, text_to_html
+from scrapers.markup.text import one_line, plain_text, text_to_html, unescape_entities
 from scrapers.markup.timestamps import parse_timestamp
 from scrapers.syndication.document import ParsedFeed
 from scrapers.syndication.draft import Draft, Kind, Link, Text
@@ -29,7 +28,6 @@ _TITLE_TAG = re.compile(
 )
 _CERTAINLY_MARKUP = re.compile(r"</[a-z]|<br\s*/|<img\s", re.IGNORECASE)
 _TAG_START = re.compile(r"<[a-zA-Z/!]")
-_ENTITY = re.compile(r"&#?\w{1,31};")
 _PICTURE = re.compile(r"<(?:img|video|audio|iframe)\b")
 # RSS asks for "address (Name)", and mail programs write "Name <address>".
 _NAME_BESIDE_ADDRESS = re.compile(r"[^\s@]+@\S+ \((.+)\)|([^<]+) <[^\s@]+@\S+>")
@@ -92,12 +90,7 @@ def _line(text: Text) -> str:
         return one_line(value)
     if "<" in value and (text.kind is Kind.HTML or _CERTAINLY_MARKUP.search(value)):
         value = _TITLE_TAG.sub(lambda tag: " " if tag[1] else "", value)
-    return one_line(_unescaped(value))
-
-
-def _unescaped(text: str) -> str:
-    """Whole entities only: `unescape` alone would find a © in "?a=1&copy=2"."""
-    return _ENTITY.sub(lambda entity: unescape(entity[0]), text) if "&" in text else text
+    return one_line(unescape_entities(value))
 
 
 def _names(authors: list[str]) -> str:
@@ -131,7 +124,7 @@ def _html(text: Text, base: str) -> str:
         return text_to_html(text.value)
     if _TAG_START.search(text.value):
         return sanitize(text.value, text.base or base)
-    return text_to_html(_unescaped(text.value))
+    return text_to_html(unescape_entities(text.value))
 
 
 def _enclosures(item: Draft, feed_url: str) -> tuple[Enclosure, ...]:

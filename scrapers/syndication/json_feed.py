@@ -73,8 +73,9 @@ def _objects(fields: Fields, name: str) -> list[Fields]:
 
 
 def _authors(fields: Fields) -> list[str]:
-    authors = _objects(fields, "authors") or [fields.get("author")]
-    return [_string(author, "name") if isinstance(author, dict) else _string(fields, "author") for author in authors]
+    author = fields.get("author")
+    people = _objects(fields, "authors") or [author if isinstance(author, dict) else {"name": author}]
+    return [_string(person, "name") for person in people]
 
 
 def _attachment(fields: Fields) -> Link:

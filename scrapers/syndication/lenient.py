@@ -5,6 +5,7 @@ from typing import Any
 
 import feedparser
 
+from scrapers.markup.links import absolute_url
 from scrapers.syndication.draft import Draft, Kind, Link, Text
 from scrapers.syndication.mend import mended
 
@@ -24,7 +25,8 @@ class LenientReader:
     def _parse(self, xml: str) -> Any:
         # A stream, because feedparser tries bytes as the name of a file.
         stream = io.BytesIO(mended(xml).encode())
-        headers = {"content-type": "application/xml; charset=utf-8", "content-location": self._url}
+        # It is not told the feed's address, against which it would resolve ids as if they were links.
+        headers = {"content-type": "application/xml; charset=utf-8"}
         try:
             return feedparser.parse(stream, response_headers=headers, resolve_relative_uris=False, sanitize_html=False)
         except (ValueError, LookupError, TypeError, AttributeError, AssertionError):
@@ -65,8 +67,9 @@ class LenientReader:
         for detail in details:
             if isinstance(detail, dict):
                 kind = Kind.HTML if atom and "html" in detail.get("type", "") else plain
-                base = detail.get("base", "")
-                texts.append(Text(_string(detail.get("value")), kind, "" if base == self._url else base))
+                # It writes XHTML's <br/> as a pair of tags, which HTML reads as two breaks.
+                value = _string(detail.get("value")).replace("<br></br>", "<br>")
+                texts.append(Text(value, kind, absolute_url(self._url, detail.get("base"))))
         return texts
 
 

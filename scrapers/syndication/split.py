@@ -17,7 +17,8 @@ MAX_PROLOG = 100_000
 # Sections in which a tag is only text, and what ends each.
 _OPAQUE = {"![cdata[": "]]>", "!--": "-->", "script": "</script", "textarea": "</textarea"}
 _ROOT = re.compile(
-    r"<(?:(?P<opaque>!\[CDATA\[|!--|script|textarea)|(?P<name>(?:[\w.-]{1,40}:)?(?:rss|feed|RDF|channel|entry))[\s/>])",
+    r"<(?:(?P<opaque>!\[CDATA\[|!--|script|textarea)|(?P<name>(?:[\w.-]{1,40}:)?"
+    r"(?:rss|feed|RDF|channel|entry(?=[^<>]*/Atom)))[\s/>])",
     re.IGNORECASE,
 )
 _CHANNEL = re.compile(r"<(?P<prefix>[\w.-]{1,40}:)?(?:channel|feed|entry)[\s/>]", re.IGNORECASE)
@@ -39,7 +40,7 @@ def split_feed(text: str) -> Pieces:
     start, name = root.start(), root["name"]
     prefix = re.escape(channel["prefix"] or "") if channel else ""
     boundary = re.compile(
-        rf"<(?:(?P<opaque>!\[CDATA\[|!--)|(?P<end>/)?(?:{prefix})?(?i:item|entry)(?:\s[^<>]*)?/?>"
+        rf"<(?:(?P<opaque>!\[CDATA\[|!--)|(?P<end>/)?(?i:(?:{prefix})?item|(?:\w{{1,40}}:)?entry)(?:\s[^<>]*)?/?>"
         rf"|(?P<last>/(?:{re.escape(name)}|{prefix}channel)\s*>))"
     )
     spans, whole = _item_spans(_tags(boundary, text, start))

@@ -62,7 +62,7 @@ class StrictReader:
         root = self._parse(frame)
         if root is None:
             return None
-        channel = next((child for child in root if _name(child.tag, child.prefix) == "channel"), root)
+        channel = next((child for child in root if _name(child) == "channel"), root)
         draft = self._draft(channel, "" if channel is root else self._base(root, ""))
         draft.language = draft.language or root.get(f"{_XML}lang", "")
         return draft
@@ -93,7 +93,7 @@ class StrictReader:
         spare = Draft()
         atom = str(element.tag).endswith(("entry", "feed"))
         for child in _children(element):
-            name = _name(child.tag, child.prefix)
+            name = _name(child)
             if name in _TEXTS:
                 getattr(draft, _TEXTS[name]).append(self._text(child, draft.base))
             elif name in _DATES:
@@ -155,9 +155,13 @@ class StrictReader:
         return Text(value.strip(), _KINDS.get(stated, Kind.UNSTATED if stated else default), base)
 
 
-@lru_cache(maxsize=1024)
-def _name(tag: str, prefix: str | None) -> str:
+def _name(element: Element) -> str:
     """Lower case, with the usual prefix whichever the document chose."""
+    return _usual_name(str(element.tag), element.prefix)
+
+
+@lru_cache(maxsize=1024)
+def _usual_name(tag: str, prefix: str | None) -> str:
     namespace, _, local = tag.lower().rpartition("}")
     written = "" if prefix in _OWN_PREFIXES else f"{prefix}:"
     return next((usual for part, usual in _NAMESPACES.items() if part in namespace), written) + local
@@ -168,7 +172,7 @@ def _children(element: Element) -> list[Element]:
     children = []
     for child in element:
         children.append(child)
-        if len(child) and _name(child.tag, child.prefix) in ("media:group", "media:content"):
+        if len(child) and _name(child) in ("media:group", "media:content"):
             children += _children(child)
     return children
 
@@ -178,7 +182,7 @@ def _words(element: Element) -> str:
 
 
 def _part(element: Element, name: str) -> str:
-    return next((_words(child) for child in element if _name(child.tag, child.prefix) == name), "")
+    return next((_words(child) for child in element if _name(child) == name), "")
 
 
 def _markup(element: Element) -> str:

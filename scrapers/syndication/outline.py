@@ -1,0 +1,32 @@
+"""One subscription as an OPML file holds it."""
+
+from dataclasses import dataclass
+
+from scrapers.browser.actions import Action
+from scrapers.listing.rules import Rules
+
+# The names from the top down: ("Work", "Python").
+FolderPath = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Outline:
+    url: str
+    title: str = ""
+    site_url: str = ""
+    # Sorted when read. Empty for a feed at the top level.
+    folders: tuple[FolderPath, ...] = ()
+    # A listing has no rules where those in the file could not be taken.
+    is_listing: bool = False
+    rules: Rules = ()
+    js_rendered: bool = False
+    actions: tuple[Action, ...] = ()
+    full_text: bool = False
+    body_selector: str = ""
+    remove_selector: str = ""
+    # 0 leaves the interval to the scheduler.
+    interval_seconds: int = 0
+    paused: bool = False
+    user_agent: str = ""
+    # A sentence for each setting in the file that could not be taken. They are not written out.
+    notes: tuple[str, ...] = ()
