@@ -1,7 +1,7 @@
 """The formats in which frameworks pack their data, unpacked into plain lists and objects."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -89,8 +89,10 @@ def unpack_flight(stream: str, allowance: Allowance) -> list[Any]:
         value = pending.pop()
         if _is_element(value) and str(value[1]).startswith("$"):
             found.append(resolve({key: prop for key, prop in value[3].items() if key != "children"}, 0, ()))
-        members = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-        pending.extend(member for member in reversed(members) if isinstance(member, dict | list))
+        members: Collection[Any] = (
+            value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+        )
+        pending.extend(member for member in reversed(list(members)) if isinstance(member, dict | list))
     return [props for props in found if props]
 
 

@@ -13,8 +13,8 @@ from jmespath.functions import Functions
 from jmespath.parser import ParsedResult
 
 from scrapers.errors import ScrapeError
+from scrapers.listing.rules import DATA_PREFIX
 
-PREFIX = "json:"
 MAX_PATH_LENGTH = 500
 # Each `[@, @]` doubles the data, so a short path could fill the memory. Real ones join two or three values.
 MAX_COPIES = 16
@@ -33,7 +33,7 @@ class PathError(ScrapeError):
 @lru_cache(maxsize=1024)
 def compile_path(selector: str) -> ParsedResult:
     # People who know JSONPath start with "$.", and mean the same.
-    path = re.sub(r"^\$\.?", "", selector.strip().removeprefix(PREFIX).strip()) or "@"
+    path = re.sub(r"^\$\.?", "", selector.strip().removeprefix(DATA_PREFIX).strip()) or "@"
     if len(path) > MAX_PATH_LENGTH:
         raise PathError(f"The path is longer than {MAX_PATH_LENGTH} characters. Use a shorter one.")
     try:

@@ -37,7 +37,7 @@ _LISTS = ("ld", "flight", "svelte", "props", "scripts")
 # Some APIs put a line of nonsense first, so that the reply cannot be loaded as a script.
 _JSON_START = re.compile(r"""\s*(?:\)\]\}',?|while\s?\(1\);|for\s?\(;;\);)?\s*(?=\{\s*["}]|\[\s*[\[\]{"\d])""")
 _ASSIGNMENT = re.compile(
-    r"""(?:(?:window|self|globalThis)(?:\.|\[["'])|(?:var|let|const)\s++|^\s*+)([\w$]++)(?:["']\])?\s*+=\s*+"""
+    r"""(?:(?:window|self|globalThis)(?:\.|\[["'])|(?:var|let|const)\s++|^\s*+|;(?=__))([\w$]++)(?:["']\])?\s*+=\s*+"""
     r"(?=[\[{]|JSON\.parse\(|\(function\()"
 )
 _FLIGHT_CHUNK = re.compile(r"__next_f\.push\((?=\[1,)")
