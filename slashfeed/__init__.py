@@ -1,0 +1,1 @@
+"""Wiring: settings, URLs, the command line and the processes that `serve` runs."""

@@ -1,0 +1,97 @@
+"""Handing due work to the queues, and the one task that the queues run."""
+
+from collections import Counter
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django_q.tasks import async_task
+
+from feeds.jobs.lanes import LANES, Lane
+from feeds.models import Feed, Lease, Queue, Work, WorkerGroup
+from feeds.models.locks import serialized
+from feeds.sources import leases
+from feeds.sources.leases import Run
+from feeds.sources.pacing import busy_sites, held_sites
+
+DISPATCH_LOCK = "dispatch"
+# A group of workers that has not reported for this long no longer counts.
+GROUP_TIMEOUT = timedelta(minutes=1)
+
+
+def dispatch() -> None:
+    """Route due rows to their workers, but only as many as can start: the rest wait in our tables, in order."""
+    leases.reap()
+    lanes = [lane for lane in LANES.values() if _due(lane).exists()]
+    if not lanes:
+        return
+    with serialized(DISPATCH_LOCK):
+        busy = Counter(Lease.objects.values_list("queue", flat=True))
+        groups = max(1, WorkerGroup.objects.filter(seen_at__gt=timezone.now() - GROUP_TIMEOUT).count())
+        workers = {Queue.FETCH: groups * settings.FETCH_WORKERS, Queue.RENDER: settings.RENDER_WORKERS}
+        # A batch from each lane in turn, so that a thousand due feeds do not hold up one listing.
+        while lanes:
+            lane = lanes.pop(0)
+            has_room = busy[lane.queue] < max(1, workers[lane.queue] - lane.reserve)
+            if has_room and _enqueue(lane, lane.rows().filter(pk__in=lane.next_batch(_ready(lane)))):
+                busy[lane.queue] += 1
+                lanes.append(lane)
+
+
+def start_now(work: Work) -> None:
+    """For what a user is waiting for: it goes ahead of all that is merely due. Sites' limits still hold."""
+    row = type(work)._default_manager.filter(pk=work.pk)
+    with serialized(DISPATCH_LOCK):
+        row.filter(lease=None).update(due_at=timezone.now())
+        for lane in LANES.values():
+            if isinstance(work, lane.model):
+                _enqueue(lane, lane.rows().filter(pk=work.pk))
+
+
+def refresh_soon(feeds: QuerySet[Feed]) -> None:
+    """A manual refresh of any number of feeds."""
+    keys = list(feeds.values_list("pk", flat=True))
+    if len(keys) == 1:
+        start_now(Feed(pk=keys[0]))
+    else:
+        Feed.objects.filter(pk__in=feeds.values("pk"), lease=None).update(due_at=timezone.now())
+        dispatch()
+
+
+def run_task(lease_id: int) -> None:
+    if lease := leases.start(lease_id):
+        perform(LANES[lease.lane], Run(lease_id))
+        dispatch()
+
+
+def perform(lane: Lane, run: Run) -> None:
+    try:
+        lane.work(run)
+    finally:
+        # Also on django-q2's timeout, which is a SystemExit.
+        leases.end(run.lease_id)
+
+
+def _due(lane: Lane) -> QuerySet[Any]:
+    rows = lane.rows().filter(due_at__lte=timezone.now(), lease=None)
+    return rows.filter(paused=False) if lane.model is Feed else rows
+
+
+def _ready(lane: Lane) -> QuerySet[Any]:
+    """Due, and on a site that will answer soon and that no other batch of this lane is waiting for."""
+    rows = _due(lane).exclude(site__in=held_sites().values("name"))
+    if lane.pace.interval:
+        rows = rows.exclude(site__in=lane.model._default_manager.filter(lease__lane=lane.name).values("site"))
+        if lane.queue == Queue.RENDER:
+            rows = rows.exclude(site__in=busy_sites(lane.pace).values("name"))
+    return rows
+
+
+@transaction.atomic
+def _enqueue(lane: Lane, rows: QuerySet[Any]) -> bool:
+    if lease := leases.claim(rows, lane.name, lane.queue):
+        async_task("feeds.jobs.dispatch.run_task", lease.pk, cluster=lane.queue.value, task_name=str(lease))
+    return lease is not None

@@ -1,0 +1,78 @@
+"""Doing the workers' job in this process, until it is done."""
+
+import time
+from collections.abc import Callable, Collection
+from typing import Any
+
+from django.conf import settings
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from feeds.jobs.dispatch import DISPATCH_LOCK, perform
+from feeds.jobs.lanes import LANES, Lane
+from feeds.jobs.spa import RENDER_WINDOW
+from feeds.models import Feed, FullTextRequest, Lease, Queue
+from feeds.models.locks import serialized
+from feeds.sources import leases
+from feeds.sources.leases import Run
+
+# Between looks at work that a worker has started.
+_WAIT_SECONDS = 0.2
+# Under the number of parameters that SQLite takes in one statement.
+_CHUNK = 500
+
+Progress = Callable[[int], None]
+
+
+def poll_now(feed_ids: Collection[int], *, forced: bool, progress: Progress = lambda left: None) -> None:
+    """Poll each feed once, taking over what is queued. `progress` hears how many are left.
+
+    With `forced`, neither the schedule nor the time since the last render is a reason to wait.
+    """
+    ids = list(feed_ids)
+    for start in range(0, len(ids), _CHUNK):
+        feeds = Feed.objects.filter(pk__in=ids[start : start + _CHUNK])
+        if forced:
+            _wait_for_workers(feeds)
+            window_began = timezone.now() - RENDER_WINDOW
+            feeds.filter(rendered_at__gt=window_began).update(rendered_at=window_began)
+            feeds.update(due_at=timezone.now())
+        _drain(feeds, progress, later=len(ids[start + _CHUNK :]))
+
+
+def enrich_now(feed_ids: Collection[int] | None, progress: Progress = lambda left: None) -> None:
+    """Fetch the full text that is due, for these feeds or for all."""
+    requests = FullTextRequest.objects.all()
+    _drain(requests if feed_ids is None else requests.filter(entry__feed__in=feed_ids), progress)
+
+
+def _drain(rows: QuerySet[Any], progress: Progress, later: int = 0) -> None:
+    """A row that changes lanes falls due again at once, and so is picked up; one that has failed does not."""
+    lanes = [lane for lane in LANES.values() if lane.model is rows.model]
+    while left := (due := rows.filter(due_at__lte=timezone.now())).count():
+        progress(left + later)
+        if not any(_run_batch(lane, due) for lane in lanes):
+            time.sleep(_WAIT_SECONDS)
+            leases.reap()
+    progress(later)
+
+
+def _run_batch(lane: Lane, due: QuerySet[Any]) -> bool:
+    with serialized(DISPATCH_LOCK):
+        running = Lease.objects.filter(queue=lane.queue).exclude(started_at=None)
+        if lane.queue == Queue.RENDER and running.count() >= settings.RENDER_WORKERS:
+            return False
+        keys = lane.next_batch(due.filter(lane.condition(), Q(lease=None) | Q(lease__started_at=None)))
+        lease = leases.claim(lane.rows().filter(pk__in=keys), lane.name, lane.queue, take_over=True) if keys else None
+        if not (lease and leases.start(lease.pk)):
+            return False
+    perform(lane, Run(lease.pk, foreground=True))
+    return True
+
+
+def _wait_for_workers(feeds: QuerySet[Feed]) -> None:
+    """A poll that began before the command did may have missed what the user wants to see."""
+    under_way = list(feeds.filter(lease__started_at__isnull=False).values_list("lease", flat=True))
+    while under_way and Lease.objects.filter(pk__in=under_way).exists():
+        time.sleep(_WAIT_SECONDS)
+        leases.reap()

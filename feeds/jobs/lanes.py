@@ -1,0 +1,84 @@
+"""The kinds of background work, in order of priority, and which rows belong to each."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from feeds.jobs.enrich import enrich
+from feeds.jobs.icons import fetch_icons
+from feeds.jobs.spa import ENDPOINT_TRUST, poll_listings
+from feeds.jobs.xml import poll_feeds
+from feeds.models import Feed, FullTextRequest, Icon, Queue, Work
+from feeds.sources.leases import Run
+from feeds.sources.pacing import Pace
+from feeds.sources.visitor import PATIENCE_SECONDS
+
+# How many rows are looked through for one batch.
+_WINDOW = 500
+
+
+@dataclass(frozen=True)
+class Lane:
+    name: str
+    queue: Queue
+    model: type[Work]
+    condition: Callable[[], Q]
+    work: Callable[[Run], None]
+    batch: int = 1
+    # How many of the queue's workers it leaves free for the lanes above it.
+    reserve: int = 0
+
+    @property
+    def pace(self) -> Pace:
+        return Pace.RENDER if self.queue == Queue.RENDER else Pace.REQUEST
+
+    def rows(self) -> QuerySet[Any]:
+        return self.model._default_manager.filter(self.condition())
+
+    def next_batch(self, rows: QuerySet[Any]) -> list[int]:
+        """The longest due, with no more of one site than get their turn while the batch waits."""
+        per_site = max(1, PATIENCE_SECONDS // 2 // self.pace.interval) if self.pace.interval else self.batch
+        counts: Counter[str] = Counter()
+        keys: list[int] = []
+        window = _WINDOW if self.pace.interval and self.batch > 1 else self.batch
+        for key, site, suspect in rows.order_by("due_at", "pk").values_list("pk", "site", "suspect")[:window]:
+            if suspect and not keys:
+                return [key]
+            if not suspect and counts[site] < per_site and len(keys) < self.batch:
+                counts[site] += 1
+                keys.append(key)
+        return keys
+
+
+def _listings() -> Q:
+    return Q(feed_type=Feed.Type.SPA_LISTING)
+
+
+def _needs_render() -> Q:
+    untrusted = Q(endpoint__isnull=True) | Q(rendered_at=None) | Q(rendered_at__lt=timezone.now() - ENDPOINT_TRUST)
+    return Q(js_rendered=True) & untrusted
+
+
+# On `fetch`, every lane leaves one worker for what a user is waiting for, which is queued at once.
+LANES = {
+    lane.name: lane
+    for lane in (
+        Lane("xml", Queue.FETCH, Feed, lambda: Q(feed_type=Feed.Type.XML), poll_feeds, batch=50, reserve=1),
+        Lane("spa", Queue.FETCH, Feed, lambda: _listings() & ~_needs_render(), poll_listings, batch=20, reserve=1),
+        Lane(
+            "spa-render",
+            Queue.RENDER,
+            Feed,
+            lambda: _listings() & _needs_render(),
+            partial(poll_listings, in_browser=True),
+        ),
+        Lane("enrich", Queue.FETCH, FullTextRequest, lambda: Q(needs_browser=False), enrich, batch=20, reserve=2),
+        Lane("enrich-render", Queue.RENDER, FullTextRequest, lambda: Q(needs_browser=True), enrich, reserve=1),
+        Lane("icons", Queue.FETCH, Icon, Q, fetch_icons, batch=25, reserve=2),
+    )
+}

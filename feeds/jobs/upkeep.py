@@ -1,0 +1,43 @@
+"""The scheduled tasks, and the pruning of what would otherwise grow for ever."""
+
+from datetime import timedelta
+
+from django.contrib.sessions.models import Session
+from django.db.models import F, Window
+from django.db.models.functions import RowNumber
+from django.utils import timezone
+from django_q.models import Schedule, Task
+
+from feeds.jobs.dispatch import GROUP_TIMEOUT
+from feeds.models import Feed, FeedEvent, Icon, RobotsFile, Site, WorkerGroup
+from feeds.sources.visitor import ROBOTS_LIFETIME
+
+# Of each kind, so that a run of polls does not push out the way back from a change of rules.
+KEPT_EVENTS = 20
+FAILED_TASK_LIFETIME = timedelta(days=7)
+
+_SCHEDULES = {
+    "feeds.jobs.dispatch.dispatch": {"name": "Dispatch due work", "schedule_type": Schedule.MINUTES, "minutes": 1},
+    "feeds.jobs.upkeep.prune": {"name": "Prune", "schedule_type": Schedule.HOURLY},
+}
+
+
+def install_schedules() -> None:
+    for function, schedule in _SCHEDULES.items():
+        Schedule.objects.update_or_create(func=function, defaults={**schedule, "next_run": timezone.now()})
+
+
+def prune() -> None:
+    now = timezone.now()
+    age = Window(RowNumber(), partition_by=[F("feed"), F("kind")], order_by="-id")
+    FeedEvent.objects.filter(
+        pk__in=FeedEvent.objects.annotate(age=age).filter(age__gt=KEPT_EVENTS).values("pk")
+    ).delete()
+    Task.objects.filter(stopped__lt=now - FAILED_TASK_LIFETIME).delete()
+    Session.objects.filter(expire_date__lt=now).delete()
+    RobotsFile.objects.filter(fetched_at__lt=now - ROBOTS_LIFETIME).delete()
+    Site.objects.filter(next_request_at__lt=now, next_render_at__lt=now, held_until__lt=now).delete()
+    WorkerGroup.objects.filter(seen_at__lt=now - GROUP_TIMEOUT).delete()
+    # Those of a user who was deleted.
+    Feed.objects.filter(subscriptions=None).delete()
+    Icon.objects.filter(feeds=None).delete()

@@ -1,0 +1,60 @@
+"""What all of SlashFeed's commands share."""
+
+import sys
+from pathlib import Path
+from typing import Any, NoReturn
+
+from django.core.management import BaseCommand, CommandError, CommandParser
+
+from feeds import outbound
+from feeds.models import User
+from scrapers.errors import ScrapeError
+from scrapers.net.client import MAX_BYTES, MEGABYTE
+
+
+class Command(BaseCommand):
+    """An error is one line on standard error, and a non-zero exit status."""
+
+    # They import every page and form, which would double the time that a short command takes.
+    requires_system_checks = []
+
+    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
+        parser = super().create_parser(prog_name, subcommand, **kwargs)
+
+        def error(message: str) -> NoReturn:
+            parser.exit(2, f"Error: {message}. See `slashfeed {subcommand} --help`.\n")
+
+        if parser.called_from_command_line:
+            parser.error = error  # type: ignore[method-assign]
+        return parser
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        try:
+            super().run_from_argv(argv)
+        finally:
+            outbound.close()
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            return super().execute(*args, **options)
+        except (CommandError, ScrapeError) as error:
+            if not self._called_from_command_line or options["traceback"]:  # type: ignore[attr-defined]
+                raise
+            sys.exit(f"Error: {error}")
+
+
+def user_named(name: str) -> User:
+    if user := User.objects.filter(username=name).first():
+        return user
+    raise CommandError(f"There is no user named {name!r}. Create one with `slashfeed createsuperuser`.")
+
+
+def read_file(path: str | Path, limit: int = MAX_BYTES) -> bytes:
+    try:
+        with Path(path).open("rb") as file:
+            content = file.read(limit + 1)
+    except OSError as error:
+        raise CommandError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    if len(content) > limit:
+        raise CommandError(f"{path} is larger than the limit of {limit // MEGABYTE} MB.")
+    return content

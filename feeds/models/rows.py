@@ -1,0 +1,62 @@
+"""Writes for the polling path, where building model instances and compiling queries would cost more than all else."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.models import Field, JSONField, Model
+
+# Under the 32,766 parameters that SQLite takes in one statement.
+_MAX_PARAMETERS = 30_000
+
+
+def insert_rows(model: type[Model], rows: Sequence[Mapping[str, Any]]) -> list[int]:
+    """Rows are keyed by attribute name (`feed_id`), and take the model's defaults. Returns their keys, ascending."""
+    if not rows:
+        return []
+    db = connections[DEFAULT_DB_ALIAS]
+    fields = _fields(model)
+    given = list(rows[0])
+    rest = [name for name, field in fields.items() if name not in rows[0] and not field.primary_key]
+    defaults = [_adapted(db, fields[name], fields[name].get_default()) for name in rest]
+    columns = ", ".join(f'"{name}"' for name in given + rest)
+    placeholders = f"({', '.join(['%s'] * (len(given) + len(rest)))})"
+    step = _MAX_PARAMETERS // len(fields)
+    keys = []
+    with db.cursor() as cursor:
+        for start in range(0, len(rows), step):
+            chunk, values = rows[start : start + step], []
+            for row in chunk:
+                values += [_adapted(db, fields[name], row[name]) for name in given]
+                values += defaults
+            cursor.execute(
+                f"INSERT INTO {model._meta.db_table} ({columns}) VALUES {', '.join([placeholders] * len(chunk))} "
+                f'RETURNING "{model._meta.pk.column}"',
+                values,
+            )
+            keys += [key for (key,) in cursor.fetchall()]
+    return sorted(keys)
+
+
+def update_row(model: type[Model], where: Mapping[str, int], changes: Mapping[str, Any]) -> bool:
+    """Whether any row matched."""
+    db = connections[DEFAULT_DB_ALIAS]
+    fields = _fields(model)
+    assignments = ", ".join(f'"{name}" = %s' for name in changes)
+    condition = " AND ".join(f'"{name}" = %s' for name in where)
+    values = [_adapted(db, fields[name], value) for name, value in changes.items()]
+    with db.cursor() as cursor:
+        cursor.execute(f"UPDATE {model._meta.db_table} SET {assignments} WHERE {condition}", [*values, *where.values()])
+        return bool(cursor.rowcount)
+
+
+@cache
+def _fields(model: type[Model]) -> dict[str, "Field[Any, Any]"]:
+    return {field.attname: field for field in model._meta.concrete_fields}
+
+
+def _adapted(db: BaseDatabaseWrapper, field: "Field[Any, Any]", value: Any) -> Any:
+    return field.get_db_prep_save(value, db) if isinstance(value, datetime) or isinstance(field, JSONField) else value

@@ -1,0 +1,46 @@
+from django.conf import settings
+from django.db import models
+from django.db.models import Index, Q
+from django.utils.translation import gettext_lazy as _
+
+from feeds.models.entry import Entry
+from feeds.models.subscription import Subscription
+
+
+class Label(models.Model):
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="labels", db_index=False)
+    name = models.CharField(_("name"), max_length=200)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "name"], name="one_label_of_a_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class EntryState(models.Model):
+    """One row for each subscriber and entry. A user sees an entry only through such a row."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="states", db_index=False)
+    subscription = models.ForeignKey(Subscription, models.CASCADE, related_name="states", db_index=False)
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="states", db_index=False)
+    # A copy of the entry's, so that a page of any list is one walk along one index.
+    date = models.DateTimeField()
+    read = models.BooleanField(default=False)
+    starred = models.BooleanField(default=False)
+    # Set by a filter: kept, but in no list or count.
+    hidden = models.BooleanField(default=False)
+    labels = models.ManyToManyField(Label, blank=True, related_name="states")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["entry", "user"], name="one_state_for_an_entry")]
+        indexes = [
+            Index(fields=["user", "date", "entry"], name="state_by_user"),
+            Index(fields=["subscription", "date", "entry"], name="state_by_subscription"),
+            Index(fields=["user", "date", "entry"], condition=Q(read=False), name="state_unread"),
+            Index(fields=["user", "subscription"], condition=Q(read=False), name="state_unread_counts"),
+            Index(fields=["user", "date", "entry"], condition=Q(starred=True), name="state_starred"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.user_id}: {self.entry_id}"

@@ -1,0 +1,1 @@
+"""What each user sees, and what they have done with it."""

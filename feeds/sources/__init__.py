@@ -1,0 +1,1 @@
+"""How feeds come to be followed, polled and stored."""

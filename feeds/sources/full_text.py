@@ -1,0 +1,83 @@
+"""Which entries get their full text, and storing it."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from urllib.parse import urldefrag
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from feeds.models import Entry, EntryBody, EntryState, Feed, FullTextRequest
+from feeds.models.entry import SUMMARY_LENGTH
+from scrapers.article.article import Article, Hints
+from scrapers.markup.links import url_key
+from scrapers.markup.text import plain_text, shorten
+from scrapers.net.sites import site_of
+
+# Of a feed's back catalogue only this many are fetched unasked. The others are when someone opens them.
+BACKFILL_ENTRIES = 30
+
+
+def request_for_new(feed: Feed, entry_ids: list[int]) -> None:
+    entries = Entry.objects.filter(feed=feed, pk__gte=entry_ids[0]).order_by("-date", "-id")
+    _request(feed, entries if feed.succeeded_at else entries[:BACKFILL_ENTRIES])
+
+
+def request_backfill(feed: Feed, *, redo: bool = False) -> None:
+    """For the newest entries that lack it, or with `redo` also for all those that were tried before."""
+    newest = Entry.objects.filter(feed=feed).order_by("-date", "-id")
+    untried = newest.filter(body__full_html="", body__full_text_note="")
+    _request(feed, untried.filter(pk__in=list(newest.values_list("pk", flat=True)[:BACKFILL_ENTRIES])))
+    if redo:
+        _request(feed, newest.exclude(pk__in=untried.values("pk")))
+
+
+def request_one(entry: Entry) -> FullTextRequest | None:
+    """None where the entry has no page of its own."""
+    _request(entry.feed, Entry.objects.filter(pk=entry.pk))
+    return FullTextRequest.objects.filter(entry=entry).first()
+
+
+def _request(feed: Feed, entries: QuerySet[Entry]) -> None:
+    # A changelog's entries are anchors in the listing, whose page is every entry at once.
+    own_page = url_key(urldefrag(feed.url).url)
+    wanted: Iterable[tuple[int, str]] = entries.values_list("pk", "url")
+    requests = [
+        FullTextRequest(entry_id=key, site=site_of(url), due_at=timezone.now())
+        for key, url in wanted
+        if url and url_key(urldefrag(url).url) != own_page
+    ]
+    FullTextRequest.objects.bulk_create(requests, ignore_conflicts=True)
+
+
+def hints_for(entry: Entry) -> Hints:
+    return Hints(
+        title=entry.title,
+        teaser=entry.body.feed_html,
+        body_selector=entry.feed.body_selector,
+        remove_selectors=tuple(filter(None, map(str.strip, entry.feed.remove_selectors.splitlines()))),
+    )
+
+
+@transaction.atomic
+def store_article(entry: Entry, article: Article) -> None:
+    """The feed's text stays beside it. What the entry lacks, it takes from the page."""
+    EntryBody.objects.filter(entry=entry).update(full_html=article.content, full_text_note="")
+    found: dict[str, str | datetime | None] = {
+        "title": article.title if entry.feed.is_listing else "",
+        "author": article.author,
+        "image_url": article.image_url,
+        "summary": shorten(plain_text(article.content), SUMMARY_LENGTH),
+        "published": article.published,
+    }
+    changes = {name: value for name, value in found.items() if value and not getattr(entry, name)}
+    if article.published and not entry.published:
+        changes["date"] = min(article.published, entry.arrived)
+        EntryState.objects.filter(entry=entry).update(date=changes["date"])
+    if changes:
+        Entry.objects.filter(pk=entry.pk).update(**changes)
+
+
+def store_note(entry: Entry, note: str) -> None:
+    EntryBody.objects.filter(entry=entry).update(full_text_note=note)

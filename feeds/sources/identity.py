@@ -1,0 +1,100 @@
+"""Deciding which stored entry, if any, an incoming item is."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from typing import NamedTuple
+
+from scrapers.items import Item
+from scrapers.markup.fingerprints import fingerprint
+from scrapers.markup.links import url_key
+
+_DAY = 24 * 3600
+
+
+class Identity(NamedTuple):
+    """Hashes, and the date in seconds. Zero where the item has none."""
+
+    guid: int
+    url: int
+    title: int
+    text: int
+    date: int
+
+    @classmethod
+    def of(cls, item: Item, text: str, *, listed: bool) -> "Identity":
+        """A listing's item has its URL for a GUID."""
+        url = fingerprint(url_key(item.url))
+        date = int(item.published.timestamp()) if item.published and not item.date_is_relative else 0
+        return cls(url if listed else fingerprint(item.guid), url, fingerprint(item.title), fingerprint(text), date)
+
+
+class _Test(NamedTuple):
+    # A false key means that the test does not apply to the item.
+    key: Callable[[Identity], Hashable]
+    confirms: Callable[[Identity, Identity], bool] = lambda new, old: True
+
+
+def _shares_more(new: Identity, old: Identity) -> bool:
+    return any(ours and ours == theirs for ours, theirs in zip(new[2:], old[2:], strict=True))
+
+
+# Tried in this order. Each pairs an item with an entry only where no other item, and no other entry, has that key:
+# a GUID or a link that ten items share says nothing about any of them.
+_TESTS = (
+    # The GUIDs were regenerated, or are mere positions. Where they are not new, the text was edited.
+    _Test(lambda i: (i.title or i.date) and (i.url, i.title, i.date)),
+    _Test(lambda i: i.guid and i.url and (i.guid, i.url)),
+    # A GUID that comes back on something wholly different has been reused.
+    _Test(lambda i: i.guid, lambda new, old: new.url == old.url or _shares_more(new, old)),
+    # Under a new GUID and a new date, the same link is a new post: status feeds do that.
+    _Test(lambda i: i.url, lambda new, old: _shares_more(new, old) and (new.guid == old.guid or new.date == old.date)),
+    _Test(lambda i: i.url, lambda new, old: not new.guid and not (new.date and old.date and new.date != old.date)),
+    # The address was corrected. Two posts can share a title and a day, so a bare day needs the text to agree too.
+    _Test(
+        lambda i: i.title and i.date and (i.title, i.date),
+        lambda new, old: bool(new.date % _DAY) or new.text == old.text,
+    ),
+    # The title was edited, or there is none, and neither GUID nor link tells.
+    _Test(lambda i: i.text and i.date and (i.text, i.date)),
+)
+
+
+def match(items: Sequence[Identity], stored: Mapping[int, Identity], present: Collection[int]) -> dict[int, int | None]:
+    """For the position of each item, the id of its entry, or None if it is new. A repeated item is left out.
+
+    `present` are the entries whose items the source still holds, unchanged, besides these.
+    """
+    in_source = [stored[key] for key in present]
+    seen = set(map(_repeat_key, in_source))
+    matches: dict[int, int | None] = {}
+    for position, item in enumerate(items):
+        if _repeat_key(item) not in seen:
+            seen.add(_repeat_key(item))
+            in_source.append(item)
+            matches[position] = None
+
+    free = {key: entry for key, entry in stored.items() if key not in present}
+    exact = {entry: key for key, entry in free.items()}
+    for position in matches:
+        if (key := exact.get(items[position])) is not None:
+            matches[position] = key
+            del free[key]
+
+    for test in _TESTS:
+        waiting = [position for position, key in matches.items() if key is None]
+        if not (waiting and free):
+            break
+        source_counts, stored_counts = Counter(map(test.key, in_source)), Counter(map(test.key, stored.values()))
+        by_key = {test.key(entry): key for key, entry in free.items()}
+        for position in waiting:
+            value = test.key(items[position])
+            unique = value and source_counts[value] == 1 == stored_counts[value]
+            if unique and (key := by_key.get(value)) is not None and test.confirms(items[position], free[key]):
+                matches[position] = key
+                del free[key]
+    return matches
+
+
+def _repeat_key(item: Identity) -> Identity:
+    """Where GUID, link, title and date all agree, a different text is only another version."""
+    return item._replace(text=0) if item.guid and item.url and item.title and item.date else item

@@ -1,0 +1,123 @@
+"""Storing a source's items as entries, each once."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from typing import Any
+
+from django.db.models import Q
+from django.utils import timezone
+
+from feeds.models import Entry, EntryBody, EntryState, Feed
+from feeds.models.entry import SUMMARY_LENGTH
+from feeds.models.locks import serialized
+from feeds.models.rows import insert_rows, update_row
+from feeds.reading.delivery import deliver
+from feeds.sources.full_text import request_for_new
+from feeds.sources.identity import Identity, match
+from scrapers.items import Item
+from scrapers.markup.text import plain_text, shorten
+
+# Entry ids are handed out under this lock, so that they also become visible in order. Sync clients rely on it.
+ENTRIES_LOCK = "entries"
+IDENTITY_COLUMNS = ("guid_hash", "url_hash", "title_hash", "text_hash", "date_hash")
+MAX_TITLE_LENGTH = 1000
+# With more changed items than this, it is cheaper to read all the feed's identities than to ask for the likely ones.
+_MAX_LOOKUPS = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Incoming:
+    """An item, with all that can be worked out before the database is locked."""
+
+    item: Item
+    text: str
+    identity: Identity
+
+
+def prepare(feed: Feed, items: Sequence[Item]) -> list[Incoming]:
+    texts = (plain_text(item.content) for item in items)
+    return [
+        Incoming(item, text, Identity.of(item, text, listed=feed.is_listing))
+        for item, text in zip(items, texts, strict=True)
+    ]
+
+
+def ingest(feed: Feed, incoming: Sequence[Incoming], unchanged: Collection[int]) -> list[int]:
+    """Add the new items and update the edited ones. Returns the ids of the new entries.
+
+    `unchanged` are the fingerprints of the source's other items.
+    """
+    if not incoming:
+        return []
+    with serialized(ENTRIES_LOCK):
+        identities = [one.identity for one in incoming]
+        rows = _likely_entries(feed, identities)
+        matches = match(
+            identities,
+            stored={row[0]: Identity(*row[2:]) for row in rows},
+            present={row[0] for row in rows if row[1] in unchanged},
+        )
+        fingerprints = {row[0]: row[1] for row in rows}
+        for position, entry_id in matches.items():
+            if entry_id and fingerprints[entry_id] != incoming[position].item.fingerprint:
+                _update(entry_id, incoming[position])
+        # Sources put the newest first, and among equal dates the higher id is the newer.
+        return _add(feed, [incoming[position] for position in reversed(matches) if matches[position] is None])
+
+
+def _likely_entries(feed: Feed, identities: list[Identity]) -> list[tuple[int, ...]]:
+    entries = Entry.objects.filter(feed_id=feed.pk)
+    if len(identities) <= _MAX_LOOKUPS and feed.succeeded_at:
+        likely = Q()
+        for column, values in zip(IDENTITY_COLUMNS, zip(*identities, strict=True), strict=True):
+            likely |= Q(**{f"{column}__in": set(values) - {0}})
+        entries = entries.filter(likely)
+    return list(entries.values_list("id", "fingerprint", *IDENTITY_COLUMNS))
+
+
+def _add(feed: Feed, new: list[Incoming]) -> list[int]:
+    if not new:
+        return []
+    now = timezone.now()
+    rows = [{"feed_id": feed.pk, "arrived": now, **_entry_row(one), **_dates(one.item.published, now)} for one in new]
+    ids = insert_rows(Entry, rows)
+    insert_rows(EntryBody, [{"entry_id": key, **_body_row(one.item)} for key, one in zip(ids, new, strict=True)])
+    dates = {key: row["date"] for key, row in zip(ids, rows, strict=True)}
+    deliver(feed.subscriptions.all(), dates)
+    if feed.scraper_enabled:
+        request_for_new(feed, ids)
+    return ids
+
+
+def _update(entry_id: int, one: Incoming) -> None:
+    """What the item leaves empty is kept: it may have come from the article's page."""
+    changes = {name: value for name, value in _entry_row(one).items() if value != ""}
+    published, arrived = Entry.objects.values_list("published", "arrived").get(pk=entry_id)
+    stated = one.item.published
+    if stated and stated != published and not (published and one.item.date_is_relative):
+        changes |= _dates(stated, arrived)
+        update_row(EntryState, {"entry_id": entry_id}, {"date": changes["date"]})
+    update_row(Entry, {"id": entry_id}, changes)
+    if body := {name: value for name, value in _body_row(one.item).items() if value}:
+        update_row(EntryBody, {"entry_id": entry_id}, body)
+
+
+def _entry_row(one: Incoming) -> dict[str, Any]:
+    return {
+        "url": one.item.url,
+        "title": shorten(one.item.title, MAX_TITLE_LENGTH),
+        "author": shorten(one.item.author, MAX_TITLE_LENGTH),
+        "summary": shorten(one.text, SUMMARY_LENGTH),
+        "image_url": one.item.image_url,
+        "fingerprint": one.item.fingerprint,
+        **dict(zip(IDENTITY_COLUMNS, one.identity, strict=True)),
+    }
+
+
+def _dates(published: datetime | None, arrived: datetime) -> dict[str, datetime | None]:
+    return {"published": published, "date": min(published or arrived, arrived)}
+
+
+def _body_row(item: Item) -> dict[str, Any]:
+    return {"feed_html": item.content, "enclosures": [asdict(enclosure) for enclosure in item.enclosures]}

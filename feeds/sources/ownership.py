@@ -1,0 +1,59 @@
+"""Giving a subscriber a feed of their own, so that they can change what is fetched without affecting anyone."""
+
+from copy import copy
+
+from django.utils import timezone
+
+from feeds.models import Entry, EntryBody, EntryState, Feed, FullTextRequest, Subscription
+from feeds.models.locks import serialized
+from feeds.models.rows import update_row
+from feeds.sources.ingest import ENTRIES_LOCK
+from feeds.sources.rule_changes import keep_snapshot, store_rules
+from feeds.sources.wishes import apply_wishes
+
+
+def own_feed(subscription: Subscription) -> Feed:
+    """The subscription's feed, now the subscriber's alone. Its entries and their marks come along."""
+    with serialized(ENTRIES_LOCK):
+        shared = Feed.objects.select_for_update().get(subscriptions=subscription)
+        feed = copy(shared)
+        feed.owner_id = subscription.user_id
+        if not shared.subscriptions.exclude(pk=subscription.pk).exists():
+            feed.save(update_fields=["owner"])
+        else:
+            feed.pk, feed.lease = None, None
+            feed.save()
+            store_rules(feed, shared.rules)
+            if snapshot := shared.snapshots.first():
+                keep_snapshot(feed, snapshot.page)
+            _copy_entries(subscription, shared, feed)
+            Subscription.objects.filter(pk=subscription.pk).update(feed=feed)
+            apply_wishes(shared)
+            apply_wishes(feed)
+        subscription.feed = feed
+        return feed
+
+
+def save_fetch_changes(feed: Feed) -> None:
+    """Save a feed whose address, rules or settings were edited. What was learned under the old ones is dropped."""
+    if feed.rendering != Feed.Rendering.AUTO:
+        feed.js_rendered, feed.js_reason = feed.rendering == Feed.Rendering.ALWAYS, ""
+    # Taking the lease back makes a poll that is under way drop its result.
+    feed.lease, feed.due_at, feed.failures = None, timezone.now(), 0
+    feed.etag = feed.last_modified = feed.moved_to = ""
+    feed.endpoint = feed.suggested_rules = None
+    feed.packed_fingerprints = b""
+    feed.save()
+
+
+def _copy_entries(subscription: Subscription, source: Feed, target: Feed) -> None:
+    """All of them: one that the subscriber no longer sees must still be recognised when it comes again."""
+    for entry in source.entries.select_related("body").order_by("id").iterator(500):
+        old_id, body = entry.pk, entry.body
+        entry.pk, entry.feed = None, target
+        Entry.objects.bulk_create([entry])
+        body.entry = entry
+        EntryBody.objects.bulk_create([body])
+        update_row(EntryState, {"entry_id": old_id, "user_id": subscription.user_id}, {"entry_id": entry.pk})
+        if pending := FullTextRequest.objects.filter(entry=old_id).first():
+            FullTextRequest.objects.create(entry=entry, site=pending.site)

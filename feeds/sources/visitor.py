@@ -1,0 +1,147 @@
+"""Asking sites politely: at their pace, after their Retry-After, and within their robots.txt."""
+
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime, timedelta
+from typing import Self, TypeVar
+
+from django.db import connections
+from django.utils import timezone
+
+from feeds import outbound
+from feeds.models import RobotsFile
+from feeds.models.fetching import FetchSettings
+from feeds.sources import pacing
+from feeds.sources.pacing import Pace
+from scrapers.browser.actions import parse_actions
+from scrapers.browser.renderer import DataRequest, Rendered, RenderRequest
+from scrapers.errors import Deferred
+from scrapers.listing.rules import Rules
+from scrapers.net.client import Request
+from scrapers.net.errors import StatusError
+from scrapers.net.response import Response
+from scrapers.net.robots import check_robots, read_robots
+from scrapers.net.sites import origin_of, site_of
+from scrapers.page import Page
+
+T = TypeVar("T")
+
+# RFC 9309 allows a day.
+ROBOTS_LIFETIME = timedelta(days=1)
+# A worker waits this long for a site's turn. Beyond it, putting the work off is cheaper.
+PATIENCE_SECONDS = 10
+# Other processes' holds are noticed within this time, at the cost of one query rather than one a request.
+_HOLDS_SECONDS = 0.5
+_ACCEPT_PAGE = "text/html, application/xhtml+xml, */*;q=0.8"
+
+
+class SiteBusy(Deferred):
+    """It is not this site's turn yet."""
+
+
+class Visitor:
+    """Used by many threads at once, it still needs only one more database connection.
+
+    `paced=False` is for requests that a user waits for; renders keep their pace even then. `patient=True` waits for
+    any turn rather than raising SiteBusy. `remember=False` leaves the database out of it.
+    """
+
+    def __init__(self, *, paced: bool = True, patient: bool = False, remember: bool = True) -> None:
+        self._paced, self._patient, self._remember = paced, patient, remember
+        self._home_thread = threading.current_thread()
+        self._clerk = ThreadPoolExecutor(1)
+        self._holds: dict[str, datetime] = {}
+        self._holds_expire = 0.0
+        self._robots: dict[str, str] = {}
+        self._robots_locks: dict[str, threading.Lock] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._clerk.submit(connections.close_all)
+        self._clerk.shutdown()
+
+    def fetch(self, request: Request, check: Callable[[str], None] | None = None) -> Response:
+        """For what is published to be fetched: feeds, icons, robots.txt."""
+
+        def before_hop(url: str) -> None:
+            if check:
+                check(url)
+            self._wait_for_turn(site_of(url), Pace.REQUEST)
+
+        try:
+            return outbound.client().fetch(request, before_hop)
+        except StatusError as error:
+            if error.retry_after and self._remember:
+                site = site_of(error.page.url)
+                self._holds[site] = self._in_database(lambda seconds=error.retry_after: pacing.hold(site, seconds))
+            raise
+
+    def scrape(self, request: Request, settings: FetchSettings) -> Response:
+        return self.fetch(request, lambda url: self.check_robots(url, settings))
+
+    def page(self, url: str, settings: FetchSettings) -> Page:
+        return self.scrape(Request(url, settings.profile, {"Accept": _ACCEPT_PAGE}), settings).page
+
+    def data(self, request: DataRequest, settings: FetchSettings) -> Page:
+        """Ask as the page's own script did."""
+        headers = {"Accept": "application/json, */*;q=0.8"}
+        if request.body is not None:
+            headers["Content-Type"] = "application/json"
+        body = None if request.body is None else request.body.encode()
+        return self.scrape(Request(request.url, settings.profile, headers, body), settings).page
+
+    def render(self, url: str, settings: FetchSettings, rules: Rules = (), *, act: bool = True) -> Rendered:
+        """Waits for the posts of `rules`. Page actions are written for a listing, so articles pass `act=False`."""
+        renderer = outbound.renderer()
+        self.check_robots(url, settings)
+        self._wait_for_turn(site_of(url), Pace.RENDER)
+        selectors = tuple(rule.post_selector for rule in rules)
+        actions = parse_actions(settings.actions) if act else ()
+        return renderer.render(RenderRequest(url, settings.profile, selectors, actions))
+
+    def check_robots(self, url: str, settings: FetchSettings) -> None:
+        if settings.ignore_robots:
+            return
+        origin = origin_of(url)
+        with self._robots_locks.setdefault(origin, threading.Lock()):
+            if origin not in self._robots:
+                self._robots[origin] = self._robots_file(origin)
+        check_robots(self._robots[origin], url)
+
+    def _robots_file(self, origin: str) -> str:
+        now = timezone.now()
+        fresh = RobotsFile.objects.filter(origin=origin, fetched_at__range=(now - ROBOTS_LIFETIME, now))
+        if self._remember and (stored := self._in_database(fresh.first)):
+            return stored.text
+        text = read_robots(origin, lambda url: self.fetch(Request(url)).page)
+        if self._remember:
+            self._in_database(RobotsFile(origin, text, now).save)
+        return text
+
+    def _wait_for_turn(self, site: str, pace: Pace) -> None:
+        if not self._remember:
+            return
+        # A render's turn may be half a minute off, and waiting for it would idle one of very few workers.
+        give_up = time.monotonic() + (PATIENCE_SECONDS if pace is Pace.REQUEST else 0)
+        while True:
+            self._check_hold(site)
+            exempt = not pace.interval or (pace is Pace.REQUEST and not self._paced)
+            if exempt or not (wait := self._in_database(lambda: pacing.take_turn(site, pace))):
+                return
+            if not self._patient and time.monotonic() + wait > give_up:
+                raise SiteBusy(f"Waiting for a turn at {site}.", wait)
+            time.sleep(wait)
+
+    def _check_hold(self, site: str) -> None:
+        if time.monotonic() > self._holds_expire:
+            self._holds = self._in_database(lambda: dict(pacing.held_sites().values_list("name", "held_until")))
+            self._holds_expire = time.monotonic() + _HOLDS_SECONDS
+        if (until := self._holds.get(site)) and (seconds := (until - timezone.now()).total_seconds()) > 0:
+            raise Deferred(f"{site} asked SlashFeed to wait until {until:%Y-%m-%d %H:%M} UTC.", seconds)
+
+    def _in_database(self, query: Callable[[], T]) -> T:
+        return query() if threading.current_thread() is self._home_thread else self._clerk.submit(query).result()

@@ -1,0 +1,1 @@
+"""The pages. Each parses its request, calls the functions below, and presents the result."""

@@ -1,0 +1,3 @@
+from slashfeed.cli import main
+
+main()

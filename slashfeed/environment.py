@@ -1,0 +1,101 @@
+"""Reading the operator's settings, with errors that name the setting."""
+
+import math
+import os
+import secrets
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+T = TypeVar("T")
+
+
+def load_dotenv() -> None:
+    """A `.env` file in the working folder fills in what the environment leaves unset."""
+    if Path(".env").is_file():
+        environ.Env.read_env(".env", encoding="utf-8-sig", parse_comments=True)
+
+
+def text(name: str, default: str = "") -> str:
+    return os.environ.get(name, "").strip() or default
+
+
+def parsed(name: str, default: str, parse: Callable[[str], T], expected: str) -> T:
+    try:
+        return parse(text(name, default))
+    except ValueError:
+        # The value is not repeated: it may hold a password.
+        raise ImproperlyConfigured(f"{name} must be {expected}.") from None
+
+
+def _require(value: T, valid: bool) -> T:
+    if not valid:
+        raise ValueError
+    return value
+
+
+def seconds(name: str, default: int) -> float:
+    return parsed(name, str(default), lambda v: _require(float(v), 0 <= float(v) < math.inf), "a number of seconds")
+
+
+def count(name: str, default: int) -> int:
+    return parsed(name, str(default), lambda v: _require(int(v), int(v) > 0), "a whole number above 0")
+
+
+def choice(name: str, default: str, *others: str) -> str:
+    choices = (default, *others)
+    return parsed(name, default, lambda v: _require(v.lower(), v.lower() in choices), "one of " + ", ".join(choices))
+
+
+def url(name: str, *schemes: str) -> str:
+    def check(value: str) -> str:
+        parts = urlsplit(value)
+        return _require(value.rstrip("/"), not value or (parts.scheme in schemes and bool(parts.hostname)))
+
+    return parsed(name, "", check, "an address that starts with " + " or ".join(f"{s}://" for s in schemes))
+
+
+def data_folder(default: Path) -> Path:
+    folder = Path(text("SLASHFEED_DATA_DIR", str(default))).expanduser().absolute()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(f"Cannot create {folder}: {error.strerror}. Set SLASHFEED_DATA_DIR.") from None
+    return folder
+
+
+def generated_key(path: Path) -> str:
+    """Made on first use. Linking a finished file into place lets racing processes agree on one key."""
+    try:
+        if not path.exists():
+            with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
+                draft.write(secrets.token_urlsafe(48))
+                draft.flush()
+                os.fsync(draft.fileno())
+                os.link(draft.name, path)
+        return path.read_text().strip()
+    except OSError as error:
+        raise ImproperlyConfigured(f"Cannot use {path}: {error.strerror}. Check SLASHFEED_DATA_DIR.") from None
+
+
+def database(default: Path) -> dict[str, Any]:
+    address = text("DATABASE_URL")
+    if address and not address.startswith(("postgres://", "postgresql://", "sqlite://")):
+        raise ImproperlyConfigured("DATABASE_URL must start with postgres://, or be unset for SQLite.")
+    config = (
+        environ.Env.db_url_config(address) if address else {"ENGINE": "django.db.backends.sqlite3", "NAME": default}
+    )
+    if "sqlite" in config["ENGINE"]:
+        config["OPTIONS"] = {
+            # A transaction that starts by reading cannot wait for the write lock later: it fails at once.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 60,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA journal_size_limit=67108864",
+        }
+    return {**config, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}

@@ -1,0 +1,43 @@
+"""The one-time link that creates the first account. There is no other way to sign up."""
+
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.forms import BaseUserCreationForm
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.crypto import constant_time_compare, salted_hmac
+
+from feeds.models import User
+from feeds.models.locks import serialized
+
+
+class FirstAccountForm(BaseUserCreationForm[User]):
+    class Meta:
+        model = User
+        fields = ("username",)
+
+
+def _token() -> str:
+    return salted_hmac("first account", "", algorithm="sha256").hexdigest()[:32]
+
+
+def first_account_path() -> str:
+    """Empty once there is an account."""
+    return "" if User.objects.exists() else reverse("setup", args=[_token()])
+
+
+@login_not_required
+def create_first_account(request: HttpRequest, token: str) -> HttpResponse:
+    if not constant_time_compare(token, _token()) or User.objects.exists():
+        raise Http404
+    form = FirstAccountForm(request.POST or None, instance=User(is_staff=True, is_superuser=True))
+    if not form.is_valid():
+        return render(request, "registration/first_account.html", {"form": form})
+    user = form.save(commit=False)
+    with serialized("first account"):
+        if User.objects.exists():
+            raise Http404
+        user.save()
+    login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+    return redirect("home")

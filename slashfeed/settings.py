@@ -1,0 +1,146 @@
+"""Django's settings. What an operator can change is read from the environment; docs/settings.md lists it."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+from platformdirs import user_data_path
+
+from scrapers.markup.embeds import PLAYERS
+from scrapers.net.guard import Guard
+from slashfeed import environment as env
+
+# Lets annotations such as ModelAdmin[Feed] be evaluated.
+django_stubs_ext.monkeypatch()
+env.load_dotenv()
+
+DATA_DIR = env.data_folder(user_data_path("slashfeed"))
+SECRET_KEY = env.text("SLASHFEED_SECRET_KEY") or env.generated_key(DATA_DIR / "secret.key")
+DATABASES = {"default": env.database(DATA_DIR / "slashfeed.sqlite3")}
+BASE_URL = env.url("SLASHFEED_BASE_URL", "https", "http")
+
+GUARD = env.parsed("SLASHFEED_ALLOW_NETWORKS", "", Guard.allowing, "a list of ranges like 192.168.1.0/24,127.0.0.0/8")
+PROXY_URL = env.url("SLASHFEED_PROXY_URL", "http", "https")
+SITE_INTERVAL = env.seconds("SLASHFEED_SITE_INTERVAL", 1)
+
+RENDERER = env.choice("SLASHFEED_RENDERER", "auto", "browserless", "cdp", "local", "off")
+RENDER_INTERVAL = env.seconds("SLASHFEED_RENDER_INTERVAL", 30)
+RENDER_WORKERS = env.count("SLASHFEED_RENDER_WORKERS", 2)
+BROWSERLESS_URL = env.url("SLASHFEED_BROWSERLESS_URL", "http", "https")
+BROWSERLESS_TOKEN = env.text("SLASHFEED_BROWSERLESS_TOKEN")
+BROWSERLESS_PATH = env.text("SLASHFEED_BROWSERLESS_PATH", "/chromium/content")
+BROWSER_PROXY = env.text("SLASHFEED_BROWSER_PROXY")
+CDP_URL = env.url("SLASHFEED_CDP_URL", "http", "https", "ws", "wss")
+
+DEBUG = False
+ROOT_URLCONF = "slashfeed.urls"
+INSTALLED_APPS = [
+    "slashfeed",
+    "feeds",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django_htmx",
+    "django_q",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+]
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+TIME_ZONE = "UTC"
+
+# A wheel carries templates/ and static/ inside this package; a checkout has them beside it.
+_PACKAGE = Path(__file__).resolve().parent
+_ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+STATIC_URL = "static/"
+STATICFILES_DIRS = [_ASSETS / "static"]
+WHITENOISE_USE_FINDERS = True
+
+AUTH_USER_MODEL = "feeds.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
+LOGIN_REDIRECT_URL = "home"
+SESSION_COOKIE_AGE = 90 * 24 * 3600
+# Cookies ignore ports, so Django's own names would clash with any other Django site on this host.
+SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "slashfeed_session", "slashfeed_csrf"
+
+_base = urlsplit(BASE_URL)
+# With no public address any name is answered: nothing is sent by mail, and every page needs a host-bound cookie.
+ALLOWED_HOSTS = [_base.netloc.removesuffix(f":{_base.port}"), "localhost", "127.0.0.1", "[::1]"] if BASE_URL else ["*"]
+CSRF_TRUSTED_ORIGINS = [f"{_base.scheme}://{_base.netloc}"] if BASE_URL else []
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _base.scheme == "https"
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        "img-src": ["'self'", "data:"],
+        "media-src": ["http:", "https:"],
+        "frame-src": ["'self'", *(f"https://{host}" for host in PLAYERS)],
+        "object-src": ["'none'"],
+        "base-uri": ["'none'"],
+        "form-action": ["'self'"],
+        "frame-ancestors": ["'none'"],
+    }
+}
+
+# docs/architecture.md gives the reason for each of these.
+TASK_SECONDS = 300
+FETCH_WORKERS = 4
+Q_CLUSTER = {
+    "name": "fetch",
+    "orm": "default",
+    "workers": FETCH_WORKERS,
+    "timeout": TASK_SECONDS,
+    "retry": 4 * TASK_SECONDS,
+    "queue_limit": 1,
+    "ack_failures": True,
+    "save_limit": -1,
+    "catch_up": False,
+    "max_rss": 400 * 1024,
+    "log_level": "WARNING",
+    "label": "Task queue",
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(message)s", "datefmt": "%Y-%m-%d %H:%M:%S"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "feeds": {"level": "INFO"},
+        "slashfeed": {"level": "INFO"},
+        # Its warnings repeat the address of each 404, and some addresses are secrets.
+        "django.request": {"level": "ERROR"},
+        "readability": {"level": "CRITICAL"},
+    },
+}
