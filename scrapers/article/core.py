@@ -21,7 +21,8 @@ OPENING_LENGTH = 40
 FINALISTS = 12
 # The same, for standing above the headline.
 ABOVE_HEADLINE_WEIGHT = 0.5
-# With the headline and this much prose, an element is the article's wrapper, whatever it is called.
+# With this much prose, and the headline or the text that the site has marked, an element is the article's wrapper
+# even if it is called "with-sidebar".
 MIN_PROSE_OF_WRAPPER = 400
 
 
@@ -38,9 +39,13 @@ class Survey:
         sizes = measure(body)
         labels = {element: label_of(element) for element in sizes}
         headline = _headline(body, titles)
-        for holder in lineage(headline) if headline is not None else ():
-            if holder in sizes and sizes[holder].prose >= MIN_PROSE_OF_WRAPPER and labels[holder] is not Label.BODY:
-                labels[holder] = Label.NONE
+        marked = max(
+            (element for element in sizes if labels[element] is Label.BODY), key=lambda e: sizes[e].prose, default=None
+        )
+        for landmark, overruled in ((headline, (Label.CLUTTER, Label.FOREIGN)), (marked, (Label.CLUTTER,))):
+            for holder in lineage(landmark) if landmark is not None else ():
+                if labels.get(holder) in overruled and sizes[holder].prose >= MIN_PROSE_OF_WRAPPER:
+                    labels[holder] = Label.NONE
         return cls(sizes, labels, headline)
 
 

@@ -5,6 +5,8 @@ from dataclasses import replace
 from html import escape
 
 from scrapers.article.article import Article, Hints, NoArticle
+from scrapers.article.documents.formats import Format, format_of
+from scrapers.article.documents.reader import read_document
 from scrapers.article.measure import letters
 from scrapers.article.webpage import Sheet, read_webpage
 from scrapers.errors import Deferred, ScrapeError
@@ -24,8 +26,12 @@ _MEDIA = re.compile(r"<(?:img|video|audio|iframe)\b")
 
 def extract_article(page: Page, hints: Hints = _NO_HINTS, fetch: Fetch | None = None) -> Article:
     """The page's article, with its further pages if `fetch` is given. Raises NoArticle with the cause."""
-    sheet = read_webpage(page, hints, page.url, 1)
-    article = _with_further_pages(sheet, hints, fetch) if fetch else sheet.article
+    kind = format_of(page)
+    if kind is Format.HTML:
+        sheet = read_webpage(page, hints, page.url, 1)
+        article = _with_further_pages(sheet, hints, fetch) if fetch else sheet.article
+    else:
+        article = read_document(page, kind, hints)
     _check_against_teaser(article.content, hints.teaser)
     return article
 

@@ -3,7 +3,7 @@
 from lxml.html import HtmlElement
 
 from scrapers.article.core import Survey
-from scrapers.article.measure import HEADINGS, Sizes, lineage, measure
+from scrapers.article.measure import HEADINGS, Size, Sizes, lineage, measure
 from scrapers.article.names import Label
 
 # The container grows when that brings this share of prose more. A body that the site has marked takes more
@@ -27,21 +27,26 @@ def grow(core: HtmlElement, body: HtmlElement, survey: Survey) -> HtmlElement:
         if outer not in sizes or inner.tag == "main" or inner.get("role") == "main":
             break
         held, size = sizes[container], sizes[outer]
-        gain = (size.prose - held.prose - (size.linked - held.linked)) / max(held.prose, 1)
+        gain = (_worth(size) - _worth(held)) / max(_worth(held), held.prose, 1)
         alike = (twins.get(outer, 0) - twins.get(container, 0)) / max(held.prose, 1)
         # What holds both the headline and the text is the whole article, unless the markup says otherwise.
         complete = inner in titled
-        if (
-            size.text == held.text
-            or (not complete and gain >= (MIN_GAIN_OVER_BODY if marked else MIN_GAIN))
-            or (not complete and alike >= MIN_GAIN_OF_TWINS and gain > 0)
-            or (not complete and not marked and survey.labels[outer] is Label.BODY and outer not in titled)
-            or (sizes[inner].text == held.text and _continues(inner, outer, sizes, marked))
-        ):
+        if complete:
+            pays = gain >= MIN_GAIN_OVER_BODY and not marked and container.tag != "article"
+        else:
+            pays = gain >= (MIN_GAIN_OVER_BODY if marked else MIN_GAIN) or (alike >= MIN_GAIN_OF_TWINS and gain > 0)
+        is_marked_whole = not marked and survey.labels[outer] is Label.BODY and outer not in titled
+        continues = sizes[inner].prose == held.prose and _continues(inner, outer, sizes, marked)
+        if size.text == held.text or pays or is_marked_whole or continues:
             container = outer
             marked = marked or survey.labels[outer] is Label.BODY
         inner = outer
     return container
+
+
+def _worth(size: Size) -> float:
+    """Prose counts in full, and short lines such as a list's or a table's count half. Links count against."""
+    return (size.prose + size.text - size.linked) / 2 - size.linked
 
 
 def _prose_of_twins(core: HtmlElement, body: HtmlElement, sizes: Sizes) -> dict[HtmlElement, int]:

@@ -43,7 +43,7 @@ def length(text: str | None) -> int:
     """Characters without blanks at the ends. A Chinese or Japanese one says more, and counts as two."""
     if not text or text.isspace():
         return 0
-    text = " ".join(text.split())
+    text = " ".join(text.replace("\u200b", "").split())
     return len(text) if text.isascii() else (len(text) + len(text.encode())) // 2
 
 

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 from lxml.html import HtmlElement
 
 from scrapers.article.core import Survey, opening_of
-from scrapers.article.measure import MEDIA, letters, lineage
+from scrapers.article.measure import HEADINGS, MEDIA, letters, lineage
 from scrapers.article.names import Label
 
 # Narrower pictures are icons and portraits.
@@ -20,6 +20,8 @@ _NOT_A_LEAD = re.compile(r"logo|icon|avatar|badge|\.svg", re.IGNORECASE)
 # The extension, and the sizes that image services add to a file's name.
 _FILE_ENDING = re.compile(r"(?:[-_]\d+x\d*|-scaled|-p-\d+)?\.\w{3,4}$")
 MIN_STEM = 5
+MIN_INTRODUCTION = 250
+_IN_A_BOX = "ancestor-or-self::*[position() < 5][self::li or self::figure or contains(@class, 'aption')]"
 
 
 def gather_strays(container: HtmlElement, body: HtmlElement, survey: Survey, image_url: str, teaser: str) -> None:
@@ -32,7 +34,8 @@ def gather_strays(container: HtmlElement, body: HtmlElement, survey: Survey, ima
         before.append(element)
     if survey.headline in before:
         before = before[max(0, before.index(survey.headline) - REACH_ABOVE_HEADLINE) :]
-    strays = [*_lead_media(container, before, survey, image_url), *_opening(container, before, teaser)]
+    opening = _opening(container, before, teaser) or _introduction(container, before, survey)
+    strays = [*_lead_media(container, before, survey, image_url), *opening]
     for stray in reversed(strays):
         stray.drop_tree()
         stray.tail, container.text = container.text, None
@@ -52,6 +55,25 @@ def _opening(container: HtmlElement, before: list[HtmlElement], teaser: str) -> 
     return [
         paragraph for paragraph in paragraphs[paragraphs.index(first) :] if paragraph.getparent() is first.getparent()
     ]
+
+
+def _introduction(container: HtmlElement, before: list[HtmlElement], survey: Survey) -> list[HtmlElement]:
+    """What stands between the headline and the text, where that is more than a standfirst: a summary, key points."""
+    if survey.headline not in before:
+        return []
+    between = before[before.index(survey.headline) + 1 :]
+    holders, text = set(lineage(container)), letters(container.text_content())
+    parts = [
+        part
+        for part in between
+        if part.tag in ("p", "ul", "ol", *HEADINGS)
+        and part not in holders
+        and survey.sizes[part].link_share < 0.5
+        and (survey.sizes[part].prose or part.tag != "p")
+        and not part.xpath(_IN_A_BOX)
+        and letters(part.text_content()) not in text
+    ]
+    return parts if sum(survey.sizes[part].prose for part in parts) >= MIN_INTRODUCTION else []
 
 
 def _lead_media(container: HtmlElement, before: list[HtmlElement], survey: Survey, image_url: str) -> list[HtmlElement]:

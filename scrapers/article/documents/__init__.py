@@ -1,0 +1,1 @@
+"""PDF, Word, Excel, Markdown and plain text as articles."""
