@@ -54,7 +54,7 @@ def read_dates(texts: Sequence[str], language: str = "", now: datetime | None = 
     month_first, is_ambiguous = _settle_order([date for date in written if date and date.unordered], language, now)
     readings: list[Reading | None] = []
     for position, (text, moment, date) in enumerate(zip(texts, exact, written, strict=True)):
-        reading = Reading(moment) if moment else date and _reading(date, month_first, now)
+        reading = Reading(moment) if moment else _reading(date, month_first, now) if date else None
         if not (moment or (date and date.is_complete)) and position < MAX_SLOW_READINGS:
             reading = _in_rarer_language(text, language, now) or reading
         readings.append(reading)

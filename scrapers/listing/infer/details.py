@@ -1,0 +1,195 @@
+"""Choosing, across a whole group, where the cards keep their dates, summaries, pictures and authors."""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import islice
+from statistics import fmean
+
+from lxml.html import HtmlElement
+
+from scrapers.listing.document import HEADINGS, INLINE, text_of
+from scrapers.listing.fields import MIN_SUMMARY_LENGTH, OPENERS, Value, date_of, title_of
+from scrapers.listing.infer.groups import Group
+from scrapers.listing.infer.names import tag_of, words_of
+from scrapers.listing.infer.outline import MAX_DATE_LINE, Outline, date_line, parent_of
+from scrapers.listing.infer.paths import Paths, gather, path_to_text, paths_to, values_in
+from scrapers.markup.date_shapes import find_date
+from scrapers.markup.dates import machine_date
+from scrapers.markup.selectors import select
+from scrapers.markup.substance import reading_length
+
+# How much a selector's cost counts against the share of cards in which it finds something.
+COST_WEIGHT = 0.01
+# A part found in fewer of the cards is not part of their template.
+MIN_SHARE = 0.3
+# A full-text post has many more elements, but its byline is near one end.
+PARTS_SEARCHED = 120
+
+_DATE_WORDS = frozenset({"date", "time", "published", "posted", "created", "pubdate", "timestamp", "datum", "fecha"})
+_LATER_WORDS = frozenset({"updated", "modified", "edited", "latest", "last", "lastpost", "deadline", "closing"})
+_DATE_ATTRIBUTE = re.compile(
+    r"datetime|content|title|data-(?![\w-]*(?:updat|modif))[\w-]*(?:date|time|publish|utc)[\w-]*"
+)
+_SUMMARY_WORDS = frozenset(
+    {"summary", "excerpt", "description", "desc", "teaser", "abstract", "dek", "lead", "intro", "snippet", "preview"}
+    | {"content", "body", "standfirst", "subtitle", "entry", "markdown", "prose"}
+)
+_BYLINE_WORDS = frozenset({"meta", "byline", "author", "authors", "tags", "categories", "footer", "share", "date"})
+_AUTHOR_WORDS = frozenset({"author", "authors", "byline", "creator", "username"})
+
+
+def choose_date(outline: Outline, group: Group, title_selector: str) -> str:
+    titles = _titles(group, title_selector)
+    options = gather(paths for card in _tried(group) for paths in _date_paths(outline, group, card))
+    options |= _headers_above(outline, group)
+
+    def worth(values: list[Value]) -> float:
+        value = next((value for value in values if _stated(date_of(value))), None)
+        return 0.0 if value is None else _date_worth(value, value in titles)
+
+    return _best(group, options, worth)
+
+
+def choose_summary(outline: Outline, group: Group, title_selector: str) -> str:
+    if group.is_spread and next(iter(group.cards)).tag in HEADINGS:
+        return ""  # By default, a heading's summary is its whole section.
+    titles = _titles(group, title_selector)
+    barred = {holder for title in titles for holder in (title, *title.iterancestors(), *title.iterdescendants())}
+
+    def worth(values: list[Value]) -> float:
+        parts = [value for value in values if isinstance(value, HtmlElement)]
+        if not parts or not barred.isdisjoint(parts):
+            return 0.0
+        return min(_summary_worth(outline, part) for part in parts[:4]) - 0.1 * (len(parts) > 1)
+
+    def paths(card: HtmlElement) -> Iterator[Paths]:
+        parts = [part for part in _parts(group, card) if part not in barred and outline.sizes[part] > 15]
+        for part in sorted(parts, key=lambda part: -_summary_worth(outline, part))[:2]:
+            yield paths_to(card, part)
+
+    return _best(group, gather(found for card in _tried(group) for found in paths(card)), worth)
+
+
+def choose_author(outline: Outline, group: Group) -> str:
+    def is_author(part: Value) -> bool:
+        if isinstance(part, str) or not 2 < outline.sizes[part] < 60 or outline.has_date(part):
+            return False
+        is_named = _AUTHOR_WORDS & (words_of(part) | words_of(parent_of(part)))
+        return bool(is_named) or part.get("rel") == "author" or "/author/" in part.get("href", "")
+
+    def worth(values: list[Value]) -> float:
+        value = next(filter(title_of, values), "")
+        # The innermost element leaves out the "By".
+        return 0.0 if isinstance(value, str) or not is_author(value) else 1.0 - 0.2 * bool(len(value))
+
+    card = group.sample[0]
+    return _best(
+        group, gather(paths_to(card, part) for part in islice(filter(is_author, _parts(group, card)), 3)), worth
+    )
+
+
+def choose_image(group: Group) -> str:
+    """Only where the default, the card's first picture, would be wrong."""
+    card = group.sample[0]
+    images = list(islice(card.iter("img"), 4))
+    pictures = [image for image in images if not {"avatar", "icon"} & (words_of(image) | words_of(parent_of(image)))]
+    if pictures and pictures[0] is not images[0]:
+        options = gather([paths_to(card, pictures[0])])
+        return next((path for path in options if select(card, path)[:1] == pictures[:1]), "")
+    has_background = any("url(" in part.get("style", "") for part in islice(card.iter(), PARTS_SEARCHED))
+    return '[style*="url("]' if has_background and not pictures else ""
+
+
+def _best(group: Group, options: Paths, worth: Callable[[list[Value]], float]) -> str:
+    scores = {path: fmean(map(worth, values_in(group, path))) - COST_WEIGHT * cost for path, cost in options.items()}
+    return max((path for path in scores if scores[path] >= MIN_SHARE), key=scores.__getitem__, default="")
+
+
+def _tried(group: Group) -> list[HtmlElement]:
+    return group.sample[:: max(1, len(group.sample) // 2)]
+
+
+def _titles(group: Group, selector: str) -> set[HtmlElement]:
+    return {title for card in group.sample for title in select(card, selector)[:1]} if selector else set()
+
+
+def _parts(group: Group, card: HtmlElement, before: bool = False) -> Iterator[HtmlElement]:
+    places = [card]
+    if group.is_spread or card.tag in OPENERS:
+        places += [*group.after(card), *(group.before(card)[:2] if before else ())]
+    for place in places:
+        parts = list(place.iter())
+        yield from parts[:PARTS_SEARCHED] + parts[PARTS_SEARCHED:][-PARTS_SEARCHED // 3 :]
+
+
+def _stated(text: str) -> bool:
+    return bool(text and (find_date(text) or machine_date(text)))
+
+
+def _date_paths(outline: Outline, group: Group, card: HtmlElement) -> Iterator[Paths]:
+    found = 0
+    for part in _parts(group, card, before=True):
+        if attribute := next(
+            (key for key, value in part.items() if _DATE_ATTRIBUTE.fullmatch(key) and _is_stamp(value)), ""
+        ):
+            paths = paths_to(card, part)
+            yield {_with_attribute(path, attribute): cost + 0.5 for path, cost in paths.items()}
+        if 3 < outline.sizes[part] <= MAX_DATE_LINE and find_date(text_of(part, gap=" ")):
+            yield paths_to(card, part)
+            found += 1
+        if len(part) and any(len(text) < MAX_DATE_LINE and find_date(text) for text in part.xpath("text()")):
+            yield path_to_text(card, part)
+        elif outline.sizes[part] > MAX_DATE_LINE and find_date(date_line((part.text or "").strip())):
+            yield paths_to(card, part)
+        if found > 8:
+            return
+    if card.tag in INLINE:
+        yield {"xpath:preceding-sibling::node()[1]": 6.0, "xpath:following-sibling::node()[1]": 6.0}
+
+
+def _is_stamp(value: str) -> bool:
+    date = find_date(value) if 5 < len(value) < 60 else None
+    return bool(date and date.is_complete and date.length * 4 > len(value)) or bool(value and machine_date(value))
+
+
+def _with_attribute(path: str, name: str) -> str:
+    return f"{path}/@{name}" if path.startswith("xpath:") else f"{path.removeprefix(':scope')}@{name}"
+
+
+def _headers_above(outline: Outline, group: Group) -> Paths:
+    """Dates that stand once above all the cards of a day."""
+    card = group.sample[0]
+    for climb, holder in enumerate([card, *islice(card.iterancestors(), 3)]):
+        for header in islice(holder.itersiblings(preceding=True), 3):
+            date = find_date(outline.text(header)) if outline.sizes[header] < MAX_DATE_LINE else None
+            if date and (date.day or date.ago is not None) and (header.tag in HEADINGS or header.tag != holder.tag):
+                return {f"xpath:{'../' * climb}preceding-sibling::{tag_of(header)}[1]": 25.0}
+    return {}
+
+
+def _date_worth(value: Value, is_title: bool) -> float:
+    text = date_of(value)
+    date = find_date(text)
+    holder = value.getparent() if isinstance(value, str) and hasattr(value, "getparent") else value
+    words: frozenset[str] = frozenset()
+    if isinstance(holder, HtmlElement):
+        words = words_of(holder) | words_of(parent_of(holder)) | ({"time"} if holder.tag == "time" else set())
+    is_exact = date is None or date.is_complete
+    fullness = 1.0 if is_exact else 0.75 if date and (date.day or date.ago is not None) else 0.45
+    purity = 1.0 if date is None else min(date.length * 2.5 / len(text), 1.0)
+    is_later = bool(words & _LATER_WORDS) and "published" not in words
+    is_mentioned = len(text) > MAX_DATE_LINE and not find_date(date_line(text))
+    signs = 0.3 * purity + 0.15 * bool(words & _DATE_WORDS) - 0.2 * is_later - 0.1 * is_title - 0.4 * is_mentioned
+    return fullness * (0.55 + signs)
+
+
+def _summary_worth(outline: Outline, part: HtmlElement) -> float:
+    size, words = outline.sizes[part], words_of(part)
+    length = size if size > 200 else reading_length(outline.text(part))
+    linked = size if part.tag == "a" else sum(outline.sizes[link] for link in part.iter("a"))
+    is_byline = bool(words & _BYLINE_WORDS) or (size < MAX_DATE_LINE and outline.has_date(part))
+    is_named = bool(words & _SUMMARY_WORDS)
+    if length < (15 if is_named else MIN_SUMMARY_LENGTH) or is_byline or (linked > size * 0.6 and not is_named):
+        return 0.0
+    holds_byline = any(child.tag == "time" or words_of(child) & _BYLINE_WORDS for child in part)
+    return 0.45 + 0.25 * is_named + 0.05 * (part.tag == "p") + 0.3 * size / (size + 300) - 0.2 * holds_byline

@@ -1,0 +1,88 @@
+"""The elements that may lead to a post: links, and headings that open a section of the page itself."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+from urllib.parse import urlsplit
+
+from lxml.html import HtmlElement
+
+from scrapers.listing.document import HEADINGS
+from scrapers.listing.infer.outline import Outline, parent_of
+from scrapers.markup.links import absolute_url, url_key
+
+_SHARING = re.compile(
+    r"(?:facebook|twitter|x|linkedin|pinterest|reddit)\.com/(?:share|intent|pin/create|submit)|\?share="
+)
+_PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp|svg)(?:$|\?)", re.IGNORECASE)
+_EXTENSION = re.compile(r"\.[a-z]{2,5}$")
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Lead:
+    element: HtmlElement
+    # Empty for a section that has no anchor.
+    url: str
+    # Equal for leads to one post.
+    key: str
+    # Equal for addresses that one template would make.
+    shape: str
+    is_section: bool = False
+
+
+def find_leads(outline: Outline) -> list[Lead]:
+    return [*_links(outline), *_sections(outline)]
+
+
+def is_headline(lead: Lead) -> bool:
+    """Whether it is a link in a heading, or around one."""
+    link = lead.element
+    return not lead.is_section and any(True for _ in chain(link.iterancestors(*HEADINGS), link.iter(*HEADINGS)))
+
+
+def url_shape(url: str) -> str:
+    """The host, the first folder, the depth and the names of the parameters."""
+    parts = urlsplit(url)
+    *folders, name = parts.path.removesuffix("/index.html").strip("/").split("/")
+    first = re.sub(r"\d+", "0", folders[0]) if folders else ""
+    extension = _EXTENSION.search(name)
+    parameter = parts.query.partition("=")[0] if not name or extension else ""
+    return f"{parts.netloc.removeprefix('www.')}/{first}/{len(folders)}/{extension[0] if extension else ''}?{parameter}"
+
+
+def anchor_holder(heading: HtmlElement) -> HtmlElement | None:
+    """The element whose id or name takes a browser to this heading."""
+    parent, before = parent_of(heading), heading.getprevious()
+    places = [heading, *heading.iterdescendants("a", "span")]
+    if before is None or len(list(islice(parent.iterchildren(str(heading.tag)), 2))) == 1:
+        places += [parent, parent_of(parent)] if before is None else [parent]
+    if before is not None and before.tag == "a" and not before.text:
+        places.append(before)
+    return next((place for place in places if place.get("id") or (place.tag == "a" and place.get("name"))), None)
+
+
+def _links(outline: Outline) -> Iterator[Lead]:
+    document = outline.document
+    own_key = url_key(document.page.url.partition("#")[0])
+    known: dict[str, tuple[str, str, str]] = {}
+    for link in outline.root.iter("a"):
+        href = link.get("href", "").strip()
+        if href.startswith("#") and not href.startswith(("#/", "#!")):
+            continue
+        if href not in known:
+            url = absolute_url(document.base, href)
+            known[href] = (url, url_key(url), url_shape(url))
+        url, key, shape = known[href]
+        is_here = key.startswith(own_key) and not key.startswith((own_key + "/", own_key + "!"))
+        if url and not is_here and not _SHARING.search(url) and not _PICTURE.search(url):
+            yield Lead(link, url, key, shape)
+
+
+def _sections(outline: Outline) -> Iterator[Lead]:
+    page_url = outline.document.page.url.partition("#")[0]
+    for number, heading in enumerate(outline.root.iter(*HEADINGS)):
+        if outline.sizes[heading]:
+            holder = anchor_holder(heading)
+            url = "" if holder is None else f"{page_url}#{holder.get('id') or holder.get('name')}"
+            yield Lead(heading, url, f"#{number}", "#", is_section=True)

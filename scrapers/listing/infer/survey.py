@@ -1,0 +1,132 @@
+"""The lists on a page. One list may be several groups: a hero, a row of features, and the rest."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from lxml.html import HtmlElement
+
+from scrapers.listing.document import Document
+from scrapers.listing.infer.groups import Group, find_groups, group_of
+from scrapers.listing.infer.leads import Lead, find_leads, is_headline, url_shape
+from scrapers.listing.infer.outline import Outline, parent_of
+from scrapers.listing.infer.scoring import Verdict, judge
+
+# Only the likeliest groups of a page with thousands are judged.
+MAX_GROUPS = 600
+# A front page with more kinds of card than this would need rules that nobody could edit.
+MAX_KINDS = 8
+# What another group needs, compared with the main one, to be part of the same list.
+MIN_WORTH_SHARE = 0.5
+MIN_STANDING_SHARE = 0.65
+MIN_SAME_SHAPE = 0.6
+# Two lists that share more than this of their posts are one list.
+MAX_OVERLAP = 0.5
+
+_TRAPPINGS = ("heading", "text", "image", "named")
+
+
+class Survey:
+    def __init__(self, document: Document) -> None:
+        self.outline = Outline(document)
+        self.leads = find_leads(self.outline)
+        self.groups = sorted(find_groups(self.outline, self.leads), key=self._promise, reverse=True)
+        several = [group for group in self.groups if len(group.keys) > 1 or is_headline(group.first)][:MAX_GROUPS]
+        self.verdicts = sorted((judge(self.outline, group) for group in several), key=lambda verdict: -verdict.score)
+
+    def whole_list(self, main: Verdict) -> list[Group]:
+        """The main group, and the others whose cards are more of the same posts."""
+        if main.group.first.is_section:
+            return [main.group]
+        chosen = _Chosen(self.outline.document.page.url, main.group)
+        for group in self._possible_kin(main):
+            if len(chosen.groups) == MAX_KINDS:
+                break
+            fresh = [] if group.by_position else [lead for lead in group.cards.values() if chosen.is_new(lead)]
+            if not fresh or sum(map(chosen.resembles, fresh)) < MIN_SAME_SHAPE * len(fresh):
+                continue
+            kin = self._apart(group, fresh, chosen)
+            if kin.cards and _belongs(judge(self.outline, kin), main):
+                chosen.add(kin)
+        return chosen.groups
+
+    def other_lists(self, main: list[Group], min_score: float) -> Iterator[list[Group]]:
+        """The lists that are neither in the main one nor inside its cards, the best first."""
+        taken = _Chosen(self.outline.document.page.url, *main)
+        if len(taken.keys) > len(main[0].keys) * (1 + MAX_OVERLAP):
+            yield main[:1]  # For those who want a front page's main section without the rest.
+        for verdict in self.verdicts:
+            group, leads = verdict.group, verdict.group.cards.values()
+            if verdict.score < min_score:
+                return
+            is_list = len(leads) > 1 and not group.first.is_section and not group.by_position
+            if is_list and sum(map(taken.is_new, leads)) > len(leads) * MAX_OVERLAP:
+                taken.add(group)
+                yield [group]
+
+    def _possible_kin(self, main: Verdict) -> Iterator[Group]:
+        likely = (verdict.group for verdict in self.verdicts if verdict.worth >= main.worth * MIN_WORTH_SHARE * 0.8)
+        yield from (group for group in likely if len(group.keys) > 1)
+        yield from (group for group in self.groups[:MAX_GROUPS] if len(group.keys) == 1)
+
+    def _apart(self, group: Group, fresh: list[Lead], chosen: "_Chosen") -> Group:
+        """The group without the posts that are already chosen, in cards that hold none of those."""
+        leads = [lead for lead in group.cards.values() if not chosen.holds(lead.element)]
+        others = [lead for kind in chosen.groups for lead in kind.cards.values()]
+        if len(fresh) == 1:
+            rivals = (lead for lead in self.leads if lead.shape == fresh[0].shape or is_headline(lead))
+            others += (lead for lead in rivals if lead.key != fresh[0].key)
+        kin = group_of(leads, others)
+        return Group({}) if set(fresh).isdisjoint(kin.cards.values()) else kin
+
+    def _promise(self, group: Group) -> float:
+        size = sum(min(self.outline.sizes[card], 200) for card in group.sample)
+        return size * self.outline.standing(parent_of(group.sample[0]))
+
+
+class _Chosen:
+    def __init__(self, page_url: str, main: Group, *others: Group) -> None:
+        self.site = url_shape(page_url).partition("/")[0]
+        self.groups: list[Group] = []
+        self.keys: set[str] = set()
+        self.cards: set[HtmlElement] = set()
+        self.shapes = {lead.shape for lead in main.cards.values()}
+        # Where addresses begin with a post's category, there will be more categories than the main group shows.
+        outlines = Counter(_any_folder(shape) for shape in self.shapes)
+        self.open_shapes = {shape for shape, count in outlines.items() if count > 1}
+        self.is_outward = len({shape.partition("/")[0] for shape in self.shapes}) * 2 > max(len(main.cards), 4)
+        for group in (main, *others):
+            self.add(group)
+
+    def add(self, group: Group) -> None:
+        self.groups.append(group)
+        self.keys.update(key.partition("#")[0] for key in group.keys)
+        self.cards.update(group.cards)
+        if group.is_spread:
+            self.cards.update(sibling for card in list(group.cards)[:-1] for sibling in group.after(card))
+
+    def holds(self, element: HtmlElement) -> bool:
+        return element in self.cards or not self.cards.isdisjoint(element.iterancestors())
+
+    def resembles(self, lead: Lead) -> bool:
+        is_elsewhere = self.is_outward and not lead.shape.startswith(self.site)
+        return is_elsewhere or lead.shape in self.shapes or _any_folder(lead.shape) in self.open_shapes
+
+    def is_new(self, lead: Lead) -> bool:
+        return not lead.is_section and lead.key.partition("#")[0] not in self.keys and not self.holds(lead.element)
+
+
+def _any_folder(shape: str) -> str:
+    return re.sub("/[^/]*", "", shape, count=1)
+
+
+def _belongs(kin: Verdict, main: Verdict) -> bool:
+    # Bare links beside full cards are a "Recent posts" box, whatever it is called.
+    is_bare = sum(kin.signs[name] for name in _TRAPPINGS) < 1 and sum(main.signs[name] for name in _TRAPPINGS) > 2
+    return (
+        not is_bare
+        and kin.worth >= main.worth * MIN_WORTH_SHARE
+        and kin.standing >= main.standing * MIN_STANDING_SHARE
+        and all(kin.signs[name] >= main.signs[name] * 0.5 for name in ("title", "address"))
+        and (kin.signs["linked"] > 0.5 or main.signs["linked"] < 0.5 or kin.signs["date"] > 0.5)
+    )

@@ -1,0 +1,191 @@
+"""Choosing, across a whole group, where the cards keep their titles and their links."""
+
+import math
+import re
+from collections.abc import Iterator
+from itertools import islice
+from statistics import fmean
+
+from lxml.html import HtmlElement
+
+from scrapers.listing.document import HEADINGS, INLINE
+from scrapers.listing.fields import Value, link_of, title_of
+from scrapers.listing.infer.groups import Group
+from scrapers.listing.infer.leads import Lead, anchor_holder
+from scrapers.listing.infer.names import words_of
+from scrapers.listing.infer.outline import Outline, parent_of
+from scrapers.listing.infer.paths import Paths, gather, path_to_text, paths_to, values_in
+from scrapers.listing.infer.scoring import TITLE_WORDS
+from scrapers.markup.date_shapes import find_date
+from scrapers.markup.selectors import select
+from scrapers.markup.substance import reading_length
+
+# What an element earns for each sign of being the title. Each sign runs from 0 to 1.
+WEIGHTS = {
+    "present": 2.0,
+    "heading": 2.5,
+    "named": 1.5,
+    "linked": 2.0,  # It is, holds or lies in the post's link.
+    "length": 2.0,
+    "slug": 2.0,  # Its words are those of the address.
+    "bold": 0.5,
+    "itself": 0.15,  # It is the heading, not something around it.
+    "code": -2.5,  # A reference number, not words.
+    "overlong": -4.0,
+    "composite": -3.0,  # It holds other parts of the card too.
+    "date": -4.0,
+    "label": -2.0,  # The site calls it a summary, a category or the like.
+}
+# How much a selector's cost counts against what it finds.
+COST_WEIGHT = 0.06
+MAX_TITLE_LENGTH = 220
+# How many parts of a card are tried as its title.
+PARTS_TRIED = 5
+
+_LABEL_WORDS = frozenset(
+    {"summary", "excerpt", "description", "desc", "category", "kicker", "eyebrow", "author", "byline", "meta", "tag"}
+    | {"subtitle", "sub", "badge", "date", "more", "label", "dek", "overline"}
+)
+_WORD = re.compile(r"[^\W\d_]{3,}")
+_FOLDER = re.compile(r"^(?:https?://[^/]+)?(/?[A-Za-z][A-Za-z_.-]*(?:/(?=.)|\?[a-z]+=))")
+_CUT_SHORT = ("...", "…")
+
+
+def choose_title(outline: Outline, group: Group) -> str:
+    options = gather(paths for card in _tried(group) for paths in _title_paths(outline, group, card))
+    worths: dict[Value, float] = {}
+
+    def score(selector: str) -> float:
+        found = [next(filter(title_of, values), None) for values in values_in(group, selector)]
+        pairs = [(card, value) for card, value in zip(group.sample, found, strict=True) if value is not None]
+        for card, value in pairs:
+            if value not in worths:
+                worths[value] = _worth(outline, value, group.cards[card])
+        distinct = len({title_of(value) for _, value in pairs}) / len(found)
+        return (
+            sum(worths[value] for _, value in pairs) / len(found) * math.pow(distinct, 0.7)
+            - COST_WEIGHT * options[selector]
+        )
+
+    return _uncut(group, max(options, key=score, default=""))
+
+
+def choose_link(group: Group, title: str) -> str:
+    """A selector for each card's own link, or "" where the cards have none."""
+    if group.first.is_section:
+        return _choose_anchor(group)
+    options = gather(paths_to(card, group.cards[card].element) for card in _tried(group))
+    folders = {"".join(_FOLDER.findall(link_of(group.cards[card].element))) for card in group.sample}
+    if (
+        len(hrefs) > 1
+        and (folder := re.match(r"[A-Za-z_/.:?-]*[/=]|", os.path.commonprefix(hrefs)))
+        and folder[0].strip("/.htps:")
+    ):
+        options[f'a[href^="{folder[0]}"]'] = 3.5
+
+    def score(selector: str) -> float:
+        found = (next(filter(None, map(link_of, values)), "") for values in values_in(group, selector))
+        hits = fmean(link == link_of(group.cards[card].element) for card, link in zip(group.sample, found, strict=True))
+        # The first link of all is right only until a card shows a category above its title.
+        return hits * 100 - options[selector] - (selector in ("a", "> a")) / 2 + (selector == f"{title} a") / 2
+
+    return max(options, key=score)
+
+
+def _tried(group: Group) -> list[HtmlElement]:
+    return list(dict.fromkeys([group.sample[0], group.sample[len(group.sample) // 2], group.sample[-1]]))
+
+
+def _choose_anchor(group: Group) -> str:
+    options: list[str] = []
+    for card in _tried(group):
+        if (holder := anchor_holder(group.cards[card].element)) is not None:
+            attribute = "id" if holder.get("id") else "name"
+            for path in gather([paths_to(card, holder)]):
+                options.append(f"{path}/@{attribute}" if path.startswith("xpath:") else f"{path}@{attribute}")
+    best = max(options, key=lambda path: len({values[0] for values in values_in(group, path) if values}), default="")
+    return best.removeprefix(":scope")
+
+
+def _title_paths(outline: Outline, group: Group, card: HtmlElement) -> Iterator[Paths]:
+    lead = group.cards[card]
+    places = [card, *group.after(card)[:2], *group.before(card)[:1]] if group.is_spread else [card]
+    parts = [part for place in places for part in islice(place.iter(), 80) if 0 < outline.sizes[part] < 400]
+    parts.sort(key=lambda part: -_worth(outline, part, lead))
+    for part in parts[:PARTS_TRIED]:
+        paths = paths_to(card, part)
+        yield paths
+        if len(part) and any(text.strip() for text in part.xpath("text()")):
+            yield path_to_text(card, part)
+    if not outline.sizes[lead.element]:
+        yield dict.fromkeys(("a@title", "a@aria-label", "img@alt"), 6.0)
+
+
+def _worth(outline: Outline, value: Value, lead: Lead) -> float:
+    text = title_of(value)
+    date = find_date(text) if len(text) < 60 else None
+    words = set(_WORD.findall(text.lower()))
+    slug = set(_WORD.findall(lead.url.split("/", 3)[-1].lower()))
+    signs = {
+        "present": 1.0,
+        "length": min(reading_length(text) / 30, 1.0),
+        "slug": len(words & slug) / len(words) if words else 0.0,
+        "overlong": min(max(len(text) / MAX_TITLE_LENGTH - 0.6, 0.0), 1.0),
+        "code": float(" " not in text and text.isascii() and sum(map(str.isdigit, text)) > 4),
+        "date": float(bool(date and date.length > len(text) * 0.6)),
+    }
+    holder = value.getparent() if isinstance(value, str) and hasattr(value, "getparent") else value
+    if isinstance(holder, HtmlElement):
+        holder = parent_of(holder) if getattr(value, "is_tail", False) else holder
+        signs |= _markup_signs(outline, holder, lead)
+        if isinstance(value, str):
+            # Loose text is the title only where it is most of what its element says.
+            signs["composite"] = 0.1 if len(text) * 2 > outline.sizes[holder] else 0.8
+    return sum(WEIGHTS[name] * sign for name, sign in signs.items())
+
+
+def _markup_signs(outline: Outline, element: HtmlElement, lead: Lead) -> dict[str, float]:
+    size = outline.sizes[element]
+    # Wrappers with nearly the same text share their signs: <h2><a><span>.
+    line = [element, *(up for up in islice(element.iterancestors(), 3) if outline.sizes[up] <= size * 2 + 12)]
+    inside = [part for part in islice(element.iterdescendants(), 30) if outline.sizes[part]]
+    line += (part for part in inside if outline.sizes[part] == size)
+    words = frozenset().union(*(words_of(part) for part in line if outline.sizes[part] == size))
+    rank = min((HEADINGS.index(str(part.tag)) for part in line if part.tag in HEADINGS), default=None)
+    href = link_of(lead.element)
+    links = [link for link in (*element.iterancestors("a"), *element.iter("a")) if link.get("href", "").strip() == href]
+    lesser = [part for part in inside if outline.sizes[part] < size]
+    return {
+        "heading": 0.0 if rank is None else 1.0 - rank * 0.05,
+        "named": float(any(TITLE_WORDS & words_of(part) for part in line)),
+        "linked": float(lead.element in line if lead.is_section else any(outline.sizes[a] * 2 >= size for a in links)),
+        "itself": float(element.tag in HEADINGS or bool(TITLE_WORDS & words_of(element))),
+        "bold": float(any(part.tag in ("b", "strong") for part in line) or bool(words & {"bold", "semibold"})),
+        "composite": max((_foreignness(outline, part, links) for part in lesser), default=0.0),
+        "label": float(bool(words & _LABEL_WORDS)),
+    }
+
+
+def _foreignness(outline: Outline, part: HtmlElement, links: list[HtmlElement]) -> float:
+    """How surely a piece of an element shows that the element is more than a title."""
+    is_other_link = part.tag == "a" and part not in links
+    if (
+        is_other_link
+        or part.tag not in INLINE
+        or words_of(part) & (_LABEL_WORDS | TITLE_WORDS)
+        or find_date(outline.text(part))
+    ):
+        return 1.0
+    if outline.text(part).endswith(":") and words_of(part):
+        return 0.3
+    return 0.3 if part in links or part.tag == "small" else 0.0
+
+
+def _uncut(group: Group, selector: str) -> str:
+    """Where titles are cut short to fit, the link's tooltip usually has them whole."""
+    if not selector or selector.startswith("xpath:") or "@" in selector:
+        return selector
+    titles = [title for card in group.sample for title in select(card, selector)[:1]]
+    is_cut = any(title_of(title).endswith(_CUT_SHORT) for title in titles)
+    has_whole = all(title.get("title", "").strip().startswith(title_of(title)[:6]) for title in titles)
+    return f"{selector}@title" if is_cut and has_whole else selector

@@ -1,0 +1,49 @@
+"""Writing the rules for a list whose cards are known."""
+
+from dataclasses import replace
+
+from lxml.html import HtmlElement
+
+from scrapers.listing.fields import link_of
+from scrapers.listing.infer.details import choose_author, choose_date, choose_image, choose_summary
+from scrapers.listing.infer.groups import Group, unwrapped
+from scrapers.listing.infer.outline import Outline
+from scrapers.listing.infer.paging import choose_next_page
+from scrapers.listing.infer.post_selector import write_post_selector
+from scrapers.listing.infer.titles import choose_link, choose_title
+from scrapers.listing.rules import Rule, Rules
+from scrapers.markup.selectors import select_values
+
+
+def write_rules(outline: Outline, groups: list[Group], with_paging: bool = True) -> Rules:
+    """One rule for each kind of card."""
+    hrefs = {link_of(lead.element) for group in groups for lead in group.cards.values() if not lead.is_section}
+    first, *others = dict.fromkeys(_write_rule(outline, unwrapped(outline, group), hrefs) for group in groups)
+    if with_paging:
+        cards = {card for group in groups for card in group.cards}
+        first = replace(first, next_page_selector=choose_next_page(outline, cards))
+    return (first, *others)
+
+
+def _write_rule(outline: Outline, group: Group, hrefs: set[str]) -> Rule:
+    title = choose_title(outline, group)
+    link = choose_link(group, title)
+
+    def is_harmful(stray: HtmlElement) -> bool:
+        if not link:
+            return True
+        href = next(filter(None, map(link_of, select_values(stray, link))), "")
+        # A wrapper around a card would give that card's link, but perhaps with another's title.
+        return bool(href) and (
+            href not in hrefs or not group.cards.keys().isdisjoint(stray.iterdescendants(str(stray.tag)))
+        )
+
+    return Rule(
+        post_selector=write_post_selector(outline.root, list(group.cards), is_harmful),
+        title_selector=title,
+        url_selector=link,
+        date_selector=choose_date(outline, group, title),
+        summary_selector=choose_summary(outline, group, title),
+        image_selector=choose_image(group),
+        author_selector=choose_author(outline, group),
+    )
