@@ -76,12 +76,8 @@ def choose_link(group: Group, title: str) -> str:
         return _choose_anchor(group)
     options = gather(paths_to(card, group.cards[card].element) for card in _tried(group))
     folders = {"".join(_FOLDER.findall(link_of(group.cards[card].element))) for card in group.sample}
-    if (
-        len(hrefs) > 1
-        and (folder := re.match(r"[A-Za-z_/.:?-]*[/=]|", os.path.commonprefix(hrefs)))
-        and folder[0].strip("/.htps:")
-    ):
-        options[f'a[href^="{folder[0]}"]'] = 3.5
+    if len(folders) == 1 and (folder := folders.pop()):
+        options[f'a[href*="{folder}"]'] = 3.5
 
     def score(selector: str) -> float:
         found = (next(filter(None, map(link_of, values)), "") for values in values_in(group, selector))
