@@ -66,7 +66,7 @@ class LenientReader:
         texts = []
         for detail in details:
             if isinstance(detail, dict):
-                kind = Kind.HTML if atom and "html" in detail.get("type", "") else plain
+                kind = Kind.HTML if ("html" if atom else "xhtml") in detail.get("type", "") else plain
                 # It writes XHTML's <br/> as a pair of tags, which HTML reads as two breaks.
                 value = _string(detail.get("value")).replace("<br></br>", "<br>")
                 texts.append(Text(value, kind, absolute_url(self._url, detail.get("base"))))

@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 from scrapers.markup.text import unescape_entities, without_controls
 
 _BOUNDARY = re.compile(r"<!--.*?(?:-->|\Z)|</?(?:\w{1,20}:)?(?:outline|body|opml)\b", re.IGNORECASE | re.DOTALL)
-_ATTRIBUTE = re.compile(r"""\s*+([\w:.-]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"'<>]+?)(?=\s|/?>))""")
+_ATTRIBUTE = re.compile(r"""\s*+([\w:.-]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"'“”<>]+?)(?=\s|/?>))""")
 _END = re.compile(r"\s*(/?)>")
 # Where a value holds raw quotes, it can only be taken to run until the next attribute.
 _NEXT_ATTRIBUTE = re.compile(r"""\s([\w:.-]++)\s*+=\s*+["'“”]""")
@@ -49,7 +49,8 @@ def _intact(line: int, source: str) -> Tag | None:
 
 
 def _salvaged(line: int, source: str) -> Tag:
-    source = source.rstrip()
+    # The raw quotes are mostly those of HTML in a description, whose attributes are not the outline's.
+    source = re.sub(r"<[a-zA-Z/][^<>]*>(?=[^<>]*[<>])", "", source).rstrip()
     _, *parts = _NEXT_ATTRIBUTE.split(source)
     attributes: dict[str, str] = {}
     for name, rest in zip(parts[::2], parts[1::2], strict=True):

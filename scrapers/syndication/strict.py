@@ -100,6 +100,8 @@ class StrictReader:
                 getattr(draft, _DATES[name]).append(child.text or "")
             elif name in _VALUES:
                 setattr(draft, _VALUES[name], getattr(draft, _VALUES[name]) or _words(child))
+            elif name == "title" and len(child):
+                draft.titles.append(Text(_words(child), Kind.TEXT))
             elif name == "title":
                 draft.titles.append(self._text(child, "", Kind.TEXT if atom else Kind.UNSTATED))
             else:

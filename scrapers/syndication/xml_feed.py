@@ -4,6 +4,7 @@ import re
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from scrapers.syndication.document import NotAFeed
 from scrapers.syndication.draft import Draft
 from scrapers.syndication.split import split_feed
 from scrapers.syndication.strict import StrictReader
@@ -13,6 +14,12 @@ if TYPE_CHECKING:
 
 # These are read again with each item. The longest real start tags, which declare some 30 namespaces, are half this.
 MAX_CONTEXT = 4000
+# feedparser takes from half a second to several for this much, and so a worker's time is bounded.
+MAX_BROKEN_LENGTH = 2_000_000
+# What starting feedparser costs for each piece, in characters.
+_START_COST = 500
+# Prefixes that publishers use without declaring them. The strict reader knows them by name.
+_ASSUMED = {f"xmlns:{prefix}": f'"urn:{prefix}"' for prefix in ("atom", "content", "dc", "itunes", "media")}
 _ROOT_OR_CHANNEL = re.compile(r"<((?:[\w.-]+:)?(?:rss|feed|RDF|channel))(\s[^<>]*)?>", re.IGNORECASE)
 _INHERITED = re.compile(r"""\s(xmlns(?::[\w.-]+)?|xml:base)\s*=\s*("[^"]*"|'[^']*')""")
 
@@ -23,6 +30,7 @@ class XmlFeed:
         self.sources = pieces.items
         self._frame = pieces.frame
         self._context = (url, *_surroundings(pieces.frame))
+        self._broken_length = 0
         self.strict = StrictReader(*self._context)
 
     @cached_property
@@ -33,16 +41,23 @@ class XmlFeed:
         return LenientReader(*self._context)
 
     def feed(self) -> Draft:
-        return self.strict.feed(self._frame) or self.lenient.feed(self._frame)
+        return self.strict.feed(self._frame) or self.lenient.feed(self._counted(self._frame))
 
     def item(self, source: str) -> Draft:
-        return self.strict.item(source) or self.lenient.item(source)
+        return self.strict.item(source) or self.lenient.item(self._counted(source))
+
+    def _counted(self, broken: str) -> str:
+        self._broken_length += len(broken) + _START_COST
+        if self._broken_length > MAX_BROKEN_LENGTH:
+            raise NotAFeed("Too much of this feed is broken XML for it to be read.")
+        return broken
 
 
 def _surroundings(frame: str) -> tuple[str, str]:
     """The start and end tags between which an item has the namespaces and base that it has in its document."""
     opening = closing = ""
     for name, attributes in _ROOT_OR_CHANNEL.findall(frame, 0, MAX_CONTEXT)[:2]:
-        inherited = "".join(f" {key}={value}" for key, value in dict(_INHERITED.findall(attributes)).items())
+        stated = ({} if opening else _ASSUMED) | dict(_INHERITED.findall(attributes))
+        inherited = "".join(f" {key}={value}" for key, value in stated.items())
         opening, closing = f"{opening}<{name}{inherited}>", f"</{name}>{closing}"
     return opening, closing
