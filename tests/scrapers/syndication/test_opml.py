@@ -123,9 +123,9 @@ def test_freshrss_json_paths_are_translated():
 
 def test_miniflux_settings_are_taken():
     outline = only(
-        'miniflux:crawler="true" miniflux:scraperRules="article" miniflux:userAgent="Me/1" miniflux:rewriteRules="nl2br"'
+        'miniflux:crawler="true" miniflux:scraperRules="main" miniflux:userAgent="Me/1" miniflux:rewriteRules="nl2br"'
     )
-    assert (outline.full_text, outline.body_selector, outline.user_agent) == (True, "article", "Me/1")
+    assert (outline.full_text, outline.body_selector, outline.user_agent) == (True, "main", "Me/1")
     assert outline.notes == ("The Miniflux setting “rewriterules” has no counterpart here, and was not taken.",)
 
 

@@ -1,0 +1,1 @@
+"""SlashFeed measured beside Miniflux: `python -m benchmarks --help`."""
