@@ -1,9 +1,19 @@
 """Which renderer the settings ask for."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 
+import httpx
+
+from scrapers.browser.browserless import Browserless
+from scrapers.browser.chromium import find_chromium
+from scrapers.browser.confinement import Confinement
+from scrapers.browser.driven import CdpBrowser, LocalChromium
+from scrapers.browser.load import Machine
 from scrapers.browser.renderer import Renderer, RendererUnavailable
+from scrapers.browser.sidecar import Sidecar
 from scrapers.net.client import Client
+from scrapers.net.proxy_address import ProxyAddress
 
 
 @dataclass(frozen=True)
@@ -20,4 +30,41 @@ class RenderSettings:
 
 def choose_renderer(settings: RenderSettings, client: Client) -> Renderer:
     """Starts nothing and makes no request. Raises RendererUnavailable when there is none."""
-    raise RendererUnavailable("Rendering is turned off. To turn it on, change SLASHFEED_RENDERER.")
+    choice = settings.renderer.strip().lower() or "auto"
+    if choice == "browserless" or (choice == "auto" and settings.browserless_url):
+        return Browserless(sidecar_of(settings), Confinement(client, proxy_address_of(settings)))
+    if choice == "cdp" or (choice == "auto" and settings.cdp_url):
+        _check_url("SLASHFEED_CDP_URL", settings.cdp_url, ("http", "https", "ws", "wss"))
+        return CdpBrowser(settings.cdp_url, Confinement(client, proxy_address_of(settings)), Machine())
+    if choice == "off":
+        raise RendererUnavailable("Rendering is turned off. To turn it on, change SLASHFEED_RENDERER.")
+    if choice not in ("local", "auto"):
+        raise RendererUnavailable("SLASHFEED_RENDERER must be auto, browserless, cdp, local or off.")
+    if chromium := find_chromium():
+        # It runs inside the network, so its proxy is never off.
+        return LocalChromium(chromium, Confinement(client, ProxyAddress()), Machine())
+    raise RendererUnavailable(
+        "There is no browser to render pages with. Run slashfeed install_browser, or set SLASHFEED_BROWSERLESS_URL."
+    )
+
+
+def sidecar_of(settings: RenderSettings) -> Sidecar:
+    _check_url("SLASHFEED_BROWSERLESS_URL", settings.browserless_url, ("http", "https"))
+    return Sidecar(settings.browserless_url, settings.browserless_token, settings.browserless_path)
+
+
+def proxy_address_of(settings: RenderSettings) -> ProxyAddress | None:
+    text = settings.browser_proxy.strip()
+    try:
+        return None if text.lower() == "off" else ProxyAddress.parse(text)
+    except ValueError:
+        raise RendererUnavailable("SLASHFEED_BROWSER_PROXY must be a host, host:port, an http URL or off.") from None
+
+
+def _check_url(setting: str, url: str, schemes: tuple[str, ...]) -> None:
+    if not url:
+        raise RendererUnavailable(f"{setting} is not configured. Set it to the address of the browser.")
+    with suppress(httpx.InvalidURL, UnicodeError):
+        if (parsed := httpx.URL(url)).scheme in schemes and parsed.host and (parsed.port or 0) < 65536:
+            return
+    raise RendererUnavailable(f"{setting} must be an address that begins with {' or '.join(schemes)}.")

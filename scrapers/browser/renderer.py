@@ -10,6 +10,8 @@ from scrapers.page import Page
 
 # Long enough for a sidecar to restart or a burst of work to pass.
 UNAVAILABLE_SECONDS = 60
+# With the wait for a turn and the tidying up, a render stays under a minute.
+RENDER_SECONDS = 42
 
 
 class RenderError(ScrapeError):

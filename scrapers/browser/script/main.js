@@ -1,0 +1,54 @@
+// Waits, acts, and reports what the page then holds.
+
+function navigationEntry() {
+  return performance.getEntriesByType("navigation")[0] ?? {};
+}
+
+async function read(plan) {
+  // Counted from the start of the navigation, so that a slow site has less time left and the whole stays bounded.
+  deadline = plan.milliseconds;
+  const status = navigationEntry().responseStatus ?? 0;
+  if (location.protocol === "chrome-error:") {
+    return { url: navigationEntry().name, status, error: document.querySelector(".error-code")?.textContent ?? "" };
+  }
+  await until(() => document.readyState !== "loading", PATIENCE_MS);
+  let failures = [];
+  if (status >= 400) {
+    // Some hosts answer 404 with a script that goes on to the page.
+    await settle(AFTER_ACTION);
+  } else {
+    plan.waitFor = plan.waitFor.filter(canEvaluate);
+    // A button is often drawn before the code that listens to it has come.
+    if (plan.actions.length) await settle(AFTER_POSTS);
+    failures = await runActions(plan);
+    await waitForContent(plan.waitFor);
+    await readVirtualisedList();
+  }
+  const html = `<!DOCTYPE html>${keep().documentElement?.outerHTML ?? ""}`;
+  return { url: location.href, status, html, requests: [...dataRequests.values()], failures };
+}
+
+// JSON with no ">" in it, so that it can also travel in a comment; or "" when it is too long.
+async function report(plan) {
+  const isHuge = () => document.getElementsByTagName("*").length > plan.maxElements;
+  const outgrown = until(isHuge, Infinity).then((huge) => (huge ? "" : new Promise(() => {})));
+  const text = await Promise.race([outgrown, read(plan).then(JSON.stringify)]);
+  return text.length > plan.maxLength ? "" : text.replaceAll(">", "\\u003e");
+}
+
+// For a renderer that gives back only the document.
+async function reportInDocument(plan) {
+  const root = document.createElementNS("http://www.w3.org/1999/xhtml", "html");
+  root.append(document.createComment(`slashfeed:${await report(plan)}`));
+  window.stop();
+  document.replaceChildren(root);
+}
+
+if (window === top) {
+  watchClosedRoots();
+  watchNetwork();
+  watchNavigation();
+  // A dialog would stop the page until someone answered it.
+  window.alert = window.confirm = window.prompt = () => {};
+}
+return { report, reportInDocument };
