@@ -1,0 +1,48 @@
+"""What the frame of a page needs to know."""
+
+from dataclasses import dataclass
+
+from django import template
+from django.http import HttpRequest
+from django.urls import NoReverseMatch, reverse
+from django.utils.translation import gettext_lazy as _
+
+from feeds.models import User
+
+register = template.Library()
+
+# The name of each page's URL, its icon and its title.
+_SECTIONS = (
+    ("add_feed", "add", _("Add a feed")),
+    ("subscriptions", "feed", _("Subscriptions")),
+    ("filters", "filter", _("Filters")),
+    ("health", "health", _("Health")),
+    ("transfer", "transfer", _("Import and export")),
+    ("preferences", "settings", _("Preferences")),
+)
+_STAFF_SECTIONS = (("admin:index", "shield", _("Admin")),)
+
+
+@dataclass(frozen=True)
+class Section:
+    url: str
+    icon: str
+    title: str
+    is_current: bool
+
+
+@register.simple_tag
+def sections(request: HttpRequest) -> list[Section]:
+    found = []
+    for name, icon, title in _SECTIONS + (_STAFF_SECTIONS if request.user.is_staff else ()):
+        try:
+            url = reverse(name)
+        except NoReverseMatch:
+            continue
+        found.append(Section(url, icon, str(title), request.path.startswith(url)))
+    return found
+
+
+@register.simple_tag
+def has_accounts() -> bool:
+    return User.objects.exists()
