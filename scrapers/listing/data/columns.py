@@ -27,6 +27,7 @@ _FOREIGN = re.compile(
 )
 _LINK = re.compile(r"(?:https?://|\.{0,2}/)\S*|[^\s:]+\.(?:html?|php|aspx?)(?:[?#]\S*)?")
 _PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg)\b", re.IGNORECASE)
+_NOT_PICTURES = {"links", "link", "permalink", "guid"}
 _API_LINK = re.compile(r"//api\.|/api/|/wp-json/|\.json\b")
 
 
@@ -180,7 +181,9 @@ SUMMARY = Role(
 )
 IMAGE = Role(
     (r"(?!.*(?:author|avatar|user|logo|icon|blur|placeholder)).*(?:image|img|thumb|cover|hero|photo|picture|media).*",),
-    lambda column: column.mostly(_LINK.fullmatch) and (column.mostly(_PICTURE.search) or "links" not in column.names),
+    lambda column: (
+        column.mostly(_LINK.fullmatch) and (column.mostly(_PICTURE.search) or not _NOT_PICTURES & set(column.names))
+    ),
     share=0.3,
     is_nested=True,
 )

@@ -12,7 +12,7 @@ from scrapers.items import Item
 from scrapers.listing.apply import Listing, apply_rules
 from scrapers.listing.data.columns import DATE, SAMPLE_SIZE, Column, columns_of, usual_selectors
 from scrapers.listing.data.linking import learn_template
-from scrapers.listing.data.lists import Place, find_lists
+from scrapers.listing.data.lists import Place, find_places
 from scrapers.listing.data.replay import worth_asking
 from scrapers.listing.data.sources import is_json, page_data
 from scrapers.listing.data.values import as_text
@@ -120,18 +120,27 @@ def _possible_rules(items: Sequence[Item], reply: Page, page_url: str) -> Iterat
     by_title = {item.title: item for item in items}
     # Two posts with one title cannot be told apart by it, so they teach nothing.
     unique = {title: by_title[title] for title, count in Counter(item.title for item in items).items() if count == 1}
-    parts: list[Rule] = []
-    for place in find_lists(page_data(reply)):
-        if rule := _rule_for(place, unique, page_url):
-            if len(place.records) >= len(items):
-                yield (rule,)
-            elif place.is_list:
-                parts.append(rule)
-    if 1 < len(parts) <= MAX_LISTS:
-        yield tuple(parts)
+    parts = []
+    for place in find_places(page_data(reply)):
+        if found := _rule_for(place, unique, page_url):
+            if place.is_many and len(place.records) >= len(items):
+                yield (found[0],)
+            else:
+                parts.append(found)
+    rules: list[Rule] = []
+    covered: set[str] = set()
+    for rule, titles in sorted(parts, key=lambda part: -len(part[1])):
+        if not titles <= covered:
+            covered |= titles
+            # A template that was drawn from one post may hold a coincidence, so a hero follows the main list.
+            follows = len(titles) == 1 and rules and rules[0].title_selector == rule.title_selector
+            rules.append(replace(rules[0], post_selector=rule.post_selector) if follows else rule)
+    if 1 < len(rules) <= MAX_LISTS:
+        yield tuple(rules)
 
 
-def _rule_for(place: Place, by_title: Mapping[str, Item], page_url: str) -> Rule | None:
+def _rule_for(place: Place, by_title: Mapping[str, Item], page_url: str) -> tuple[Rule, set[str]] | None:
+    """The rule for a place that holds some of the titles, and which those are."""
     sample = place.records[:SAMPLE_SIZE]
     columns = columns_of(sample)
     titles, shown = max(
@@ -152,7 +161,7 @@ def _rule_for(place: Place, by_title: Mapping[str, Item], page_url: str) -> Rule
     if any(item.published for item in shown.values()):
         dates = (column for column in (*DATE.ranked(columns), *columns) if _gives_dates(column, shown))
         selectors["date_selector"] = next((column.selector for column in dates), "")
-    return Rule(DATA_PREFIX + place.path, **selectors)
+    return Rule(DATA_PREFIX + place.path, **selectors), {item.title for item in shown.values()}
 
 
 def _matched(column: Column, by_title: Mapping[str, Item]) -> dict[int, Item]:

@@ -20,13 +20,14 @@ from scrapers.listing.data.columns import (
     usual_selectors,
 )
 from scrapers.listing.data.linking import learn_template, links_by_slug
-from scrapers.listing.data.lists import Place, find_lists
+from scrapers.listing.data.lists import Place, find_places
 from scrapers.listing.data.read import read_cards, read_link
 from scrapers.listing.data.sources import is_json, page_data
 from scrapers.listing.data.templates import fill_template
 from scrapers.listing.rules import DATA_PREFIX, Rule
+from scrapers.listing.shell import ENOUGH_HEADLINES, INTRODUCED
 from scrapers.markup.links import absolute_url, url_key
-from scrapers.markup.substance import HEADLINE_LENGTH, reading_length, substance_of
+from scrapers.markup.substance import HEADLINE_LENGTH, Substance, reading_length, substance_of
 from scrapers.markup.tree import base_url, parse_html
 from scrapers.page import Page
 
@@ -41,6 +42,7 @@ MIN_EVIDENCE = 3.0
 _FURNITURE = re.compile(
     r"menu|^nav|nav(?:igation|bar|links|items)?$|footer|^header|breadcrumb|i18n|translation|localization|locales"
     r"|languages|alternate|related|recommend|similar|social|^ads$|advert|cookie|consent|routes|redirects|^toc$"
+    r"|sidebar|rightrail|readnext"
 )
 # These are no posts themselves, though each may hold a list of them.
 _OTHER_THINGS = re.compile(
@@ -83,9 +85,17 @@ class _Surroundings:
         return set(map(url_key, self.links))
 
     @cached_property
+    def _substance(self) -> Substance:
+        return substance_of(self._root)
+
+    @property
     def shows_posts(self) -> bool:
-        substance = substance_of(self._root)
-        return substance.headlines > 2 or substance.length > 1000
+        return self._substance.headlines >= ENOUGH_HEADLINES or self._substance.length > INTRODUCED
+
+    @property
+    def is_article(self) -> bool:
+        declared = self._root.find(".//meta[@property='og:type'][@content='article']") is not None
+        return declared and self._substance.length > INTRODUCED
 
     def count_shown(self, column: Column) -> int:
         return sum(url_key(absolute_url(self.base, value)) in self.keys for value in column.filled)
@@ -96,12 +106,17 @@ def infer_data_rules(page: Page) -> list[Rule]:
     if not (data := page_data(page)):
         return []
     around = _Surroundings(page)
-    places = [place for place in find_lists(data) if not _is_ruled_out(_names(place, around))][:MAX_EXAMINED]
+    # An article's data lists what to read next, which is not what the page is about.
+    if around.is_article:
+        return []
+    places = [place for place in find_places(data) if place.is_many and not _is_ruled_out(_names(place, around))][
+        :MAX_EXAMINED
+    ]
     next_page = _next_page(data) if around.is_reply else ""
     candidates = [candidate for place in places if (candidate := _examine(place, around, next_page))]
     kept: list[_Candidate] = []
     for candidate in sorted(candidates, key=lambda candidate: -candidate.score):
-        if len(kept) < MAX_CANDIDATES and not any(candidate.keys <= better.keys for better in kept):
+        if len(kept) < MAX_CANDIDATES and not any(_repeats(candidate, better) for better in kept):
             kept.append(candidate)
     return [candidate.rule for candidate in kept]
 
@@ -112,6 +127,12 @@ def guesses_links(page: Page, rule: Rule) -> bool:
         return False
     around = _Surroundings(page)
     return not any(url_key(absolute_url(around.base, card.url)) in around.keys for card in read_cards(page, rule))
+
+
+def _repeats(candidate: _Candidate, better: _Candidate) -> bool:
+    """It has no posts but those of a better list, or is that list before other things were filtered out."""
+    unfiltered = better.rule.post_selector.partition("[?")[0].removesuffix(" | ").removesuffix("[]") + "[]"
+    return candidate.keys <= better.keys or candidate.rule.post_selector == unfiltered
 
 
 def _names(place: Place, around: _Surroundings) -> list[str]:
@@ -138,14 +159,18 @@ def _examine(place: Place, around: _Surroundings, next_page: str) -> _Candidate 
     is_dated = bool(rule.date_selector)
     if not keys and not (is_dated and not around.shows_posts and len(records) > 1):
         return None
-    if len(keys) == 1 and not (is_dated and place.is_list and len(records) == 1 and place.names[:1] != ("ld",)):
+    # A new blog has one post. But so has each page that describes itself.
+    is_first_post = is_dated and place.is_list and len(records) == 1 and not around.shows_posts
+    if len(keys) == 1 and not (is_first_post and "@type" not in place.path.rpartition("[")[2] and place.path != "ld[]"):
         return None
     is_only_named = titles.names[-1] == "name"
     signals = (
         (3.0, is_dated),
         (2.0, any(_POSTS.search(name) for name in _names(place, around)[-2:])),
         (2.0, mean(reading_length(title[:200]) for title in titles.filled) >= HEADLINE_LENGTH),
-        (1.0, not is_only_named or "itemListElement" in place.names),
+        (4.0, "ItemList" in place.names),
+        (1.0, not is_only_named),
+        (-1.0, is_only_named),
         (1.0, around.is_reply and not is_only_named),
         (0.5, bool(rule.summary_selector)),
         (0.3, bool(rule.author_selector)),
@@ -172,7 +197,8 @@ def _link_fields(sample: list[Any], columns: list[Column], around: _Surroundings
     direct = max(LINK.ranked(columns), key=around.count_shown, default=None)
     shown = around.count_shown(direct) if direct else 0
     slugs = SLUG.ranked(columns)[:3]
-    for column in slugs:
+    # A link, too, can be only the end of the address, on a site that lives in a folder.
+    for column in [*slugs, direct] if direct and not shown else slugs:
         urls = links_by_slug(column, around.links)
         enough = len(urls) > shown and len(urls) >= min(len(sample), 2)
         if enough and (template := learn_template(sample, columns, urls, around.base)):

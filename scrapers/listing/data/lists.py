@@ -40,7 +40,8 @@ class Place:
         return [value for value in self.values if isinstance(value, dict) and value]
 
 
-def find_lists(data: Any) -> Iterator[Place]:
+def find_places(data: Any) -> Iterator[Place]:
+    """The lists of objects, and the single objects, from the top down."""
     pending = deque([Place("", [data])])
     visits = 0
     for _ in range(MAX_PLACES):
@@ -55,8 +56,10 @@ def find_lists(data: Any) -> Iterator[Place]:
         if members := [member for value in place.values if isinstance(value, list) for member in value]:
             pending.append(Place(f"{place.path}[]", members, place.names, is_many=True, is_list=True))
         by_type = _by_type(place, records) if place.is_many else []
-        if place.is_many and records:
-            yield from (place, *(by_type or _by_shape(place, records)))
+        # JSON-LD's top level is things of all kinds, and never one list.
+        if records and not (by_type and place.path == "ld[]"):
+            yield place
+        yield from by_type or _by_shape(place, records)
         for part in by_type or [place]:
             pending.extend(_inside(part))
 
@@ -120,7 +123,8 @@ def _by_shape(place: Place, records: list[Record]) -> list[Place]:
     places = []
     for keys, group in kinds if len(kinds) > 1 else ():
         others = {key for other, _ in kinds if other is not keys for key in other}
-        own = (key for key in group[0] if key not in others and all(record.get(key) for record in group))
+        by_telling = sorted(group[0], key=lambda key: "title" not in key.lower())
+        own = (key for key in by_telling if key not in others and all(record.get(key) for record in group))
         if key := next(own, None):
             places.append(_where(place, child_path("", key), group))
     return places
