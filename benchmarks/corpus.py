@@ -12,7 +12,10 @@ from xml.sax.saxutils import escape
 GENERATIONS = 2
 # Each loopback address is a site of its own to a reader.
 HOSTS = tuple(f"127.0.0.{number}" for number in range(2, 252))
-COMMON = ["the", "of", "and", "to", "a", "in", "is", "that", "for", "it", "with", "as", "was", "on", "be", "by", "at", "this", "have", "from", "or", "an", "they", "which", "you", "we", "but", "not", "are", "all", "were", "when", "there", "can", "been", "has", "more"]
+COMMON = (
+    "the of and to a in is that for it with as was on be by at this have from "
+    "or an they which you we but not are all were when there can been has more"
+)
 SYLLABLES = [c + v for c in "bcdfghjklmnprstvwz" for v in "aeiou"]
 UNSAFE = [
     "<script>document.title = 'unsafe';</script>",
@@ -26,7 +29,7 @@ class Words:
 
     def __init__(self, seed: int, size: int = 50_000) -> None:
         rng = random.Random(seed)
-        words = dict.fromkeys(COMMON)
+        words = dict.fromkeys(COMMON.split())
         while len(words) < size:
             length = 2 if len(words) < 1000 else rng.choice((3, 3, 4))
             words["".join(rng.choices(SYLLABLES, k=length)) + rng.choice("nrtlkm")] = None

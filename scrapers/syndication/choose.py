@@ -33,7 +33,7 @@ _PICTURE = re.compile(r"<(?:img|video|audio|iframe)\b")
 _NAME_BESIDE_ADDRESS = re.compile(r"[^\s@]+@\S+ \((.+)\)|([^<]+) <[^\s@]+@\S+>")
 # Nine digits of seconds, and eighteen of bytes, fit the database's integers.
 _DURATION = re.compile(r"(?:(?:(\d{1,4}):)?(\d{1,4}):)?(\d{1,9})(?:\.\d*)?")
-_NUMBER = re.compile(r"\d{1,18}")
+_NUMBER = re.compile(r"(\d{1,18})(?:\.\d*)?")
 
 
 def choose_feed(feed: Draft, feed_url: str, items: Iterable[Item], unchanged: Iterable[int]) -> ParsedFeed:
@@ -140,7 +140,8 @@ def _enclosures(item: Draft, feed_url: str) -> tuple[Enclosure, ...]:
 
 
 def _number(text: str) -> int:
-    return int(text) if _NUMBER.fullmatch(text := text.strip()) else 0
+    found = _NUMBER.fullmatch(text.strip())
+    return int(found[1]) if found else 0
 
 
 def _seconds(text: str) -> int:

@@ -25,7 +25,7 @@ _FEED_ADDRESS = re.compile(
     r"|(?:rss|atom|feed)[^?]{0,60}\.xml|/feed\.json)/?(?:\?|$)|[?&](?:feed|format)=(?:rss|atom)|//feeds\d?\.",
     re.IGNORECASE,
 )
-_FEED_LABEL = re.compile(r"(?:subscribe (?:via|with|by) )?(?:rss|atom|json feed)(?:[ -]feed)?", re.IGNORECASE)
+_FEED_LABEL = re.compile(r"(?:subscribe (?:via|with|by) )?(?:rss|(?:rss|atom|json)[ -]feed)", re.IGNORECASE)
 # "Add to my reader" buttons carry the feed's address inside their own.
 _WRAPPED_ADDRESS = re.compile(r".https?(?::|%3A)", re.IGNORECASE)
 _COMMENTS = re.compile(

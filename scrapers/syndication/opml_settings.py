@@ -26,10 +26,23 @@ def _selector(text: str) -> str:
     return text
 
 
+def _selectors(text: str) -> str:
+    """One on each line."""
+    for line in filter(None, map(str.strip, text.splitlines())):
+        check_selector(line)
+    return text
+
+
 def _seconds(text: str) -> int:
     if not re.fullmatch(r"-?\d{1,9}", text):
         raise ScrapeError("It must be a number of seconds.")
     return abs(int(text))
+
+
+def _rendering(text: str) -> str:
+    if text.lower() not in ("always", "never"):
+        raise ScrapeError("It must be “always” or “never”.")
+    return text.lower()
 
 
 def _json(text: str) -> object:
@@ -52,12 +65,15 @@ class _Setting:
 _SETTINGS = (
     _Setting("is_listing", "feedType", lambda text: text == _LISTING, lambda _: _LISTING),
     _Setting("rules", "rules", lambda text: parse_rules(_json(text)), lambda it: json.dumps(rules_as_json(it))),
+    _Setting("rules_inferred", "rulesInferred", _flag, json.dumps),
     _Setting("js_rendered", "jsRendered", _flag, json.dumps),
+    _Setting("rendering", "rendering", _rendering),
+    _Setting("ignore_robots", "ignoreRobots", _flag, json.dumps),
     _Setting("actions", "actions", lambda text: parse_actions(_json(text)), lambda it: json.dumps(actions_as_json(it))),
     _Setting("full_text", "fullText", _flag, json.dumps, ("miniflux:crawler",)),
     _Setting("body_selector", "bodySelector", _selector, str, ("miniflux:scraperrules", "frss:cssfullcontent")),
     _Setting(
-        "remove_selector", "removeSelector", _selector, str, ("frss:csscontentfilter", "frss:cssfullcontentfilter")
+        "remove_selector", "removeSelector", _selectors, str, ("frss:csscontentfilter", "frss:cssfullcontentfilter")
     ),
     _Setting("interval_seconds", "intervalSeconds", _seconds, str, ("frss:ttl",)),
     _Setting("paused", "paused", _flag, json.dumps, ("miniflux:disabled",)),

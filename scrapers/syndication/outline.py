@@ -19,7 +19,12 @@ class Outline:
     # A listing has no rules where those in the file could not be taken.
     is_listing: bool = False
     rules: Rules = ()
+    # Inferred rules may be repaired without asking. All others count as typed.
+    rules_inferred: bool = False
     js_rendered: bool = False
+    # "always" or "never", where the user has decided whether a browser is used.
+    rendering: str = ""
+    ignore_robots: bool = False
     actions: tuple[Action, ...] = ()
     full_text: bool = False
     body_selector: str = ""

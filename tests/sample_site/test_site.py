@@ -3,10 +3,12 @@ from urllib.request import urlopen
 
 import pytest
 
+from scrapers.listing.apply import apply_rules
+from scrapers.listing.rules import parse_rules
 from scrapers.page import Page
 from scrapers.syndication.discovery import advertised_feeds
 from scrapers.syndication.parse import parse_feed
-from tests.sample_site import build
+from tests.sample_site import NEWS_RULES, build
 
 
 @pytest.fixture
@@ -36,7 +38,8 @@ def test_the_atom_feed_has_the_full_text(site):
 def test_the_listings_have_no_feed_and_only_the_static_one_holds_its_posts(site):
     news, app = get(site.news_url), get(site.app_url)
     assert advertised_feeds(news) == advertised_feeds(app) == []
-    assert site.posts["news"][0].title in news.text
+    items = apply_rules(news, parse_rules(NEWS_RULES)).items
+    assert [(item.title, item.published) for item in items] == [(it.title, it.published) for it in site.posts["news"]]
     title = json.loads(get(site.server.url("/api/posts")).text)["posts"][0]["title"]
     assert title == site.posts["app"][0].title
     assert title not in app.text

@@ -69,7 +69,7 @@ JSON_FEED = json.dumps(
                 "image": "/one.jpg",
                 "authors": [{"name": "The desk"}],
                 "date_published": "2026-03-05T14:33:00Z",
-                "attachments": [{"url": "/one.mp3", "size_in_bytes": 1234, "duration_in_seconds": 3723.5}],
+                "attachments": [{"url": "/one.mp3", "size_in_bytes": 1234.0, "duration_in_seconds": 3723.5}],
             },
             {"id": 2, "title": None, "content_text": "1 < 2", "attachments": "none"},
         ],
