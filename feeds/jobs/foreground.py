@@ -31,7 +31,7 @@ def poll_now(feed_ids: Collection[int], *, forced: bool, progress: Progress = la
     """
     ids = list(feed_ids)
     for start in range(0, len(ids), _CHUNK):
-        feeds = Feed.objects.filter(pk__in=ids[start : start + _CHUNK])
+        feeds = Feed.objects.filter(pk__in=ids[start : start + _CHUNK]).exclude(feed_type=Feed.Type.IMPORTED)
         if forced:
             _wait_for_workers(feeds)
             window_began = timezone.now() - RENDER_WINDOW

@@ -1,6 +1,7 @@
 from feeds.models.entry import Entry, EntryBody, FullTextRequest
 from feeds.models.feed import Feed, FeedEvent
 from feeds.models.icon import Icon
+from feeds.models.imports import ImportedEntry, OpmlImport
 from feeds.models.rules import ListingRule, Snapshot
 from feeds.models.site import RobotsFile, Site
 from feeds.models.state import EntryState, Label
@@ -17,9 +18,11 @@ __all__ = [
     "Folder",
     "FullTextRequest",
     "Icon",
+    "ImportedEntry",
     "Label",
     "Lease",
     "ListingRule",
+    "OpmlImport",
     "Queue",
     "RobotsFile",
     "Site",

@@ -23,6 +23,7 @@ class Feed(Work, FetchSettings):
     class Type(models.TextChoices):
         XML = "xml", _("Feed (RSS, Atom or JSON Feed)")
         SPA_LISTING = "spa_listing", _("Listing (a page read by rules)")
+        IMPORTED = "imported", _("Imported entries (never fetched)")
 
     class State(models.TextChoices):
         NEW = "new", _("Not fetched yet")
@@ -76,6 +77,8 @@ class Feed(Work, FetchSettings):
     polls_since_download = models.PositiveIntegerField(default=0, editable=False)
     # Where a permanent redirect led at the last poll. A second poll that agrees moves the feed.
     moved_to = models.TextField(blank=True, editable=False)
+    # The hashes of the addresses that it has moved from, by which an old OPML file still finds it.
+    former_url_hashes = models.JSONField(default=list, editable=False)
     packed_fingerprints = models.BinaryField(default=b"")
 
     class Meta:
@@ -92,8 +95,11 @@ class Feed(Work, FetchSettings):
         return self.title or urlsplit(self.url).hostname or ""
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        self.url_hash, self.site = fingerprint(self.url), site_of(self.url)
+        self.derive_from_url()
         super().save(*args, **kwargs)
+
+    def derive_from_url(self) -> None:
+        self.url_hash, self.site = fingerprint(self.url), site_of(self.url)
 
     @classmethod
     def interrupted_changes(cls, message: str) -> dict[str, str]:

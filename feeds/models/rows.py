@@ -41,6 +41,16 @@ def insert_rows(model: type[Model], rows: Sequence[Mapping[str, Any]]) -> list[i
     return sorted(keys)
 
 
+def insert_instances(instances: Sequence[Model]) -> None:
+    """Like `bulk_create`, which on SQLite writes a wide table only some twenty rows at a time."""
+    if instances:
+        model = type(instances[0])
+        names = [name for name, field in _fields(model).items() if not field.primary_key]
+        keys = insert_rows(model, [{name: getattr(instance, name) for name in names} for instance in instances])
+        for instance, key in zip(instances, keys, strict=True):
+            instance.pk, instance._state.adding, instance._state.db = key, False, DEFAULT_DB_ALIAS
+
+
 def update_row(model: type[Model], where: Mapping[str, int], changes: Mapping[str, Any]) -> bool:
     """Whether any row matched."""
     db = connections[DEFAULT_DB_ALIAS]

@@ -45,6 +45,8 @@ class Subscription(models.Model):
     created_at = models.DateTimeField(default=timezone.now, editable=False)
     # Empty for the feed's own.
     title = models.CharField(_("name"), max_length=300, blank=True)
+    # As an imported file gave it. It is one user's word, so it stays off the feed.
+    site_url = models.TextField(blank=True, editable=False)
     folders = models.ManyToManyField(Folder, blank=True, related_name="subscriptions")
     paused = models.BooleanField(_("paused"), default=False)
     # In seconds. Null follows how often the feed posts.

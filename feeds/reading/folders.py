@@ -104,6 +104,14 @@ def delete_folder(folder: Folder) -> None:
         folder.delete()
 
 
+def folders_of(user: User) -> defaultdict[int, list[int]]:
+    """The ids of its folders, for the id of each subscription."""
+    folders = defaultdict(list)
+    for subscription, folder in Membership.objects.filter(folder__user=user).values_list("subscription", "folder"):
+        folders[subscription].append(folder)
+    return folders
+
+
 def file_under(pairs: Iterable[tuple[int, int]]) -> None:
     """Each pair is the id of a subscription, and that of a folder to add it to."""
     rows = (Membership(subscription_id=subscription, folder_id=folder) for subscription, folder in pairs)

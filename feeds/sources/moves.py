@@ -22,12 +22,15 @@ def move(feed_id: int, url: str) -> Feed:
     with serialized(ENTRIES_LOCK):
         feed = Feed.objects.get(pk=feed_id)
         twin = feeds_at(url).filter(owner=None, feed_type=feed.feed_type).exclude(pk=feed.pk).first()
+        former = {*feed.former_url_hashes, feed.url_hash}
         if twin and feed.owner_id is None:
             _join(feed, twin)
             feed = twin
         else:
             feed.url, feed.moved_to = url, ""
             feed.save()
+        feed.former_url_hashes = sorted(former.union(feed.former_url_hashes))
+        feed.save(update_fields=["former_url_hashes"])
         feed.events.create(
             kind=FeedEvent.Kind.MOVED, message="The feed has moved for good, and its address was changed."
         )

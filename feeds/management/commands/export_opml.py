@@ -1,0 +1,16 @@
+from typing import Any
+
+from django.core.management import CommandParser
+
+from feeds.management import base
+from feeds.sources.opml import export_opml
+
+
+class Command(base.Command):
+    help = "Write a user's subscriptions to standard output as OPML, with their rules but no password or cookie."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--user", required=True, metavar="NAME")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        self.stdout.write(export_opml(base.user_named(options["user"])))

@@ -1,0 +1,24 @@
+from typing import Any
+
+from django.core.management import CommandParser
+
+from feeds.management import base
+from feeds.sources.opml import import_outlines
+from scrapers.syndication.opml import read_opml
+
+
+class Command(base.Command):
+    help = "Follow the feeds of an OPML file. They are stored as due; workers or `refresh` fetch them."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", metavar="FILE")
+        parser.add_argument("--user", required=True, metavar="NAME")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        user = base.user_named(options["user"])
+        opml = read_opml(base.read_file(options["file"]))
+        taken = import_outlines(user, opml.outlines)
+        for warning in [*opml.problems, *(f"{feed.title}: {note}" for feed in taken for note in feed.notes)]:
+            self.stderr.write(f"Warning: {warning}", self.style.WARNING)
+        added = sum(feed.added for feed in taken)
+        self.stdout.write(f"Feeds added: {added}. Already followed: {len(taken) - added}.")
