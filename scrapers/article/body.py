@@ -5,12 +5,13 @@ from urllib.parse import unquote, urlsplit
 from lxml.html import Element, HtmlElement
 
 from scrapers.article.article import Hints
-from scrapers.article.clutter import remove_named, remove_shaped, remove_titled
+from scrapers.article.clutter import remove_named
 from scrapers.article.core import Survey, find_core
 from scrapers.article.edges import trim_edges
 from scrapers.article.growth import grow
 from scrapers.article.measure import HEADINGS, letters
 from scrapers.article.metadata import Metadata
+from scrapers.article.shapes import remove_shaped, remove_signups, remove_titled
 from scrapers.article.strays import gather_strays
 from scrapers.markup.text import plain_text
 
@@ -22,6 +23,7 @@ def find_body(body: HtmlElement, url: str, metadata: Metadata, hints: Hints) -> 
     body = body if section is None else section
     survey = Survey.of(body, metadata.titles)
     core = find_core(body, survey, (teaser, metadata.description)) if section is None else section
+    remove_signups(body, core, survey)
     remove_named(body, core, survey)
     remove_shaped(body, core, survey, url)
     container = grow(core, body, survey)

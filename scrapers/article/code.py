@@ -32,7 +32,7 @@ def _unwrap_numbered(table: HtmlElement) -> None:
             return
         lines.append(cells[1])
     if lines:
-        text = "\n".join(_code_text(cell.find(".//pre") if cell.xpath(".//pre") else cell) for cell in lines)
+        text = "\n".join(_code_text(next(cell.iter("pre"), cell)) for cell in lines)
         table.clear(keep_tail=True)
         table.tag, table.text = "pre", text
 

@@ -11,9 +11,12 @@ from scrapers.article.measure import BLOCKS, HEADINGS, MEDIA, MIN_PROSE, Sizes, 
 # A headline stands before the text, give or take a standfirst or a caption.
 MAX_PROSE_BEFORE_HEADLINE = 400
 _BYLINE = re.compile(
-    r"(?:by|written by|posted|published|updated|last (?:updated|modified)|von|par|por)\b|.*\b(?:19|20)\d\d\b.{0,25}$",
+    r"(?:by|written by|posted|published|updated|last (?:updated|modified)|von|par|por)\b|.*\b(?:19|20)\d\d\b.{0,25}$"
+    r"|.*\d ?min(?:ute)?s? read",
     re.IGNORECASE,
 )
+MAX_LABEL = 40
+_SENTENCE_ENDS = (".", ":", "!", "?", "。", "：")
 _WHOLE = ("pre", "table", "figure", "blockquote", "ul", "ol", "dl")
 
 
@@ -45,18 +48,21 @@ def _units(container: HtmlElement, sizes: Sizes) -> list[HtmlElement]:
 
 
 def _head_matter(units: list[HtmlElement], sizes: Sizes, titles: set[str]) -> Iterable[HtmlElement]:
-    prose = 0
+    prose, under_headline = 0, False
     for number, unit in enumerate(units[:-1]):
         size = sizes[unit]
         if prose > MAX_PROSE_BEFORE_HEADLINE:
             return
         is_line = unit.tag not in _WHOLE and not has_media(unit)
         if is_line and letters(unit.text_content()) in titles:
+            under_headline = True
             yield unit
             yield from (above for above in units[:number] if _is_label(above, sizes))
         elif is_line and unit.tag == "p" and size.text < MIN_PROSE * 1.5 and not prose:
             text = text_of(unit)
-            if (_BYLINE.match(text) and not text.endswith((".", ":"))) or unit.find(".//time") is not None:
+            is_fragment = not text.endswith(_SENTENCE_ENDS)
+            is_label = under_headline and size.text < MAX_LABEL and unit.find("*[@href]") is not None
+            if is_fragment and (is_label or _BYLINE.match(text) or unit.find(".//time") is not None):
                 yield unit
         prose += size.prose if unit.tag != "figure" else 0
 

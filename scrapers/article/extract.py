@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from html import escape
+from urllib.parse import urlsplit
 
 from scrapers.article.article import Article, Hints, NoArticle
 from scrapers.article.documents.formats import Format, format_of
@@ -15,11 +16,12 @@ from scrapers.page import Fetch, Page
 
 # Long reviews run to about this many. Each costs the site a request.
 MAX_PAGES = 10
-# A result must be this many times the teaser to stand in for it without its words or its pictures.
+# A result must be this many times the teaser to stand in for it without its words, or without its pictures.
 CLEARLY_MORE = 3
+ABOUT_AS_MUCH = 1.2
 MIN_SHARED_WORDS = 0.3
 _NO_HINTS = Hints()
-# Words, or pairs of the characters of scripts that have no spaces.
+# Words, or the characters of scripts that have no spaces.
 _WORD = re.compile(r"[\u3040-\u9fff]|\w{4,}")
 _MEDIA = re.compile(r"<(?:img|video|audio|iframe)\b")
 
@@ -32,7 +34,7 @@ def extract_article(page: Page, hints: Hints = _NO_HINTS, fetch: Fetch | None = 
         article = _with_further_pages(sheet, hints, fetch) if fetch else sheet.article
     else:
         article = read_document(page, kind, hints)
-    _check_against_teaser(article.content, hints.teaser)
+    _check_against_teaser(article, hints.teaser)
     return article
 
 
@@ -65,13 +67,16 @@ def _are_of_one_article(first: Article, later: Article) -> bool:
     return not first.published or not later.published or first.published == later.published
 
 
-def _check_against_teaser(content: str, teaser: str) -> None:
+def _check_against_teaser(article: Article, teaser: str) -> None:
+    content = article.content
     text, known = plain_text(content).casefold(), plain_text(teaser).casefold()
     if len(letters(text)) < len(letters(known)):
         raise NoArticle("The page gave less text than the feed does, so the feed's text is kept.")
-    if len(text) >= CLEARLY_MORE * len(known):
+    # A site that has lost an article often sends its front page instead.
+    is_front_page = urlsplit(article.url)[2:4] in (("", ""), ("/", ""))
+    if len(text) >= CLEARLY_MORE * len(known) and not is_front_page:
         return
-    if _MEDIA.search(teaser) and not _MEDIA.search(content) and len(text) < 1.2 * len(known):
+    if _MEDIA.search(teaser) and not _MEDIA.search(content) and len(text) < ABOUT_AS_MUCH * len(known):
         raise NoArticle("The page gave the same text without its pictures, so the feed's text is kept.")
     words = set(_WORD.findall(known))
     if len(words.intersection(_WORD.findall(text))) < MIN_SHARED_WORDS * len(words):

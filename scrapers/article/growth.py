@@ -24,7 +24,8 @@ def grow(core: HtmlElement, body: HtmlElement, survey: Survey) -> HtmlElement:
     container = inner = core
     marked = survey.labels[core] is Label.BODY
     for outer in core.iterancestors():
-        if outer not in sizes or inner.tag == "main" or inner.get("role") == "main":
+        is_frame = inner.tag == "main" or inner.get("role") == "main" or (inner.tag == "article" and inner in titled)
+        if is_frame or outer not in sizes:
             break
         held, size = sizes[container], sizes[outer]
         gain = (_worth(size) - _worth(held)) / max(_worth(held), held.prose, 1)
@@ -32,14 +33,14 @@ def grow(core: HtmlElement, body: HtmlElement, survey: Survey) -> HtmlElement:
         # What holds both the headline and the text is the whole article, unless the markup says otherwise.
         complete = inner in titled
         if complete:
-            pays = gain >= MIN_GAIN_OVER_BODY and not marked and container.tag != "article"
+            pays = gain >= MIN_GAIN_OVER_BODY and not marked
         else:
             pays = gain >= (MIN_GAIN_OVER_BODY if marked else MIN_GAIN) or (alike >= MIN_GAIN_OF_TWINS and gain > 0)
         is_marked_whole = not marked and survey.labels[outer] is Label.BODY and outer not in titled
         continues = sizes[inner].prose == held.prose and _continues(inner, outer, sizes, marked)
         if size.text == held.text or pays or is_marked_whole or continues:
             container = outer
-            marked = marked or survey.labels[outer] is Label.BODY
+        marked = marked or (survey.labels[outer] is Label.BODY and size.prose == sizes[container].prose)
         inner = outer
     return container
 
@@ -55,7 +56,7 @@ def _prose_of_twins(core: HtmlElement, body: HtmlElement, sizes: Sizes) -> dict[
     model = next((wrapper for wrapper in wrappers if wrapper.get("class")), None)
     totals: dict[HtmlElement, int] = {}
     if model is not None and model.tag != "article":
-        for twin in body.iter(model.tag):
+        for twin in body.iter(str(model.tag)):
             if twin is not model and twin.get("class") == model.get("class"):
                 for holder in lineage(twin):
                     totals[holder] = totals.get(holder, 0) + sizes[twin].prose

@@ -87,14 +87,19 @@ def _is_prose(size: Size) -> bool:
 
 def _leads_away(link: HtmlElement) -> bool:
     """Headings and the questions of an accordion often link to themselves, which makes them no less text."""
-    target = link.get("href")
-    if target is None or not target.startswith("#"):
-        return target is not None
-    return next(link.iterancestors(*HEADINGS, "dt", "summary"), None) is None and "aria-expanded" not in link.attrib
+    target = link.get("href", "")
+    if not target.startswith("#"):
+        return bool(target)
+    opens_panel = "aria-expanded" in link.attrib or "data-toggle" in link.attrib or "data-bs-toggle" in link.attrib
+    return not opens_panel and next(link.iterancestors(*HEADINGS, "dt", "summary"), None) is None
 
 
 def has_media(element: HtmlElement) -> bool:
     return next(element.iter(*MEDIA), None) is not None
+
+
+def has_data(element: HtmlElement) -> bool:
+    return next(element.iter("table", "pre"), None) is not None
 
 
 def lineage(element: HtmlElement) -> list[HtmlElement]:

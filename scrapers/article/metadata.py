@@ -28,6 +28,7 @@ _AUTHOR_NAMES = ("author", "article:author", "parsely-author", "dc.creator", "ci
 _DATE_UNDER_HEADLINE = (
     "(.//h1)[1]/following::*[position() < 40][self::time or contains(@class, 'date') or contains(@class, 'publish')]"
 )
+_LINKS_HOME = "boolean((.//a | ancestor::a)[@href = '/' or @rel = 'home'])"
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _ARTICLE_TYPE = re.compile(r"Article|Posting|Report|Recipe|Review|HowTo")
 _TITLE_SEPARATOR = re.compile(r"\s+(?:[|·•»–—-]|::)\s+|\s*[|｜]\s*")
@@ -53,7 +54,9 @@ def read_metadata(root: HtmlElement, base: str, known_title: str) -> Metadata:
             meta.setdefault(name.lower(), value)
     linked = _linked_data(root)
     stated = [_string(linked.get("headline")), meta.get("og:title", ""), one_line(root.findtext(".//title") or "")]
-    titles = _titles(root, [title[:MAX_TITLE] for title in (known_title, *stated) if title])
+    titles = _titles(
+        root, [title[:MAX_TITLE] for title in (known_title, *stated) if title], meta.get("og:site_name", "")
+    )
     image = meta.get("og:image") or meta.get("twitter:image") or _string(linked.get("image"), "url")
     return Metadata(
         title=shorten(titles[0], MAX_TITLE) if titles else "",
@@ -92,10 +95,12 @@ def _string(value: object, key: str = "@value") -> str:
     return next(iter(_strings(value, key)), "")
 
 
-def _titles(root: HtmlElement, stated: list[str]) -> tuple[str, ...]:
+def _titles(root: HtmlElement, stated: list[str], site: str) -> tuple[str, ...]:
     """Best first: the heading that the stated titles agree with, since it lacks the site's name."""
-    headings = [text for heading in root.iter("h1") if (text := text_of(heading).rstrip("¶#\u200b\uf0c1 "))]
-    parts = [max(_TITLE_SEPARATOR.split(title), key=len) for title in stated]
+    shown = [heading for heading in root.iter("h1") if not heading.xpath(_LINKS_HOME)]
+    headings = [text for heading in shown if (text := text_of(heading).rstrip("¶\u200b\uf0c1 ")) and text != site]
+    parts = [_without_site(title, site) for title in stated]
+    longest = [max(_TITLE_SEPARATOR.split(title), key=len) for title in stated]
     firsts = [_TITLE_SEPARATOR.split(title)[0] for title in stated]
     keys, first_keys = [letters(title) for title in stated], {letters(title) for title in firsts}
     agreed = [
@@ -104,7 +109,18 @@ def _titles(root: HtmlElement, stated: list[str]) -> tuple[str, ...]:
         if (key := letters(heading)) in first_keys or any(key in title and len(key) * 2 > len(title) for title in keys)
     ]
     alone = headings if len(headings) == 1 else []
-    return tuple(title for title in (*agreed, *parts, *stated, *firsts, *alone) if title)
+    return tuple(title for title in (*agreed, *parts, *stated, *longest, *firsts, *alone) if title)
+
+
+def _without_site(title: str, site: str) -> str:
+    """The title in "Post | Site". A dash is also at home inside a title, so what follows one must be the site's name."""
+    for separator in _TITLE_SEPARATOR.finditer(title):
+        before, after = title[: separator.start()], title[separator.end() :]
+        if before == site:
+            return after
+        if after == site or (separator[0].strip() not in "–—-" and len(before) >= len(after)):
+            return before
+    return title
 
 
 def _author(root: HtmlElement, meta: dict[str, str], linked: dict[str, Any]) -> str:

@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from lxml.html import HtmlElement
 
-from scrapers.article.measure import HEADINGS
+from scrapers.article.measure import HEADINGS, letters, text_of
+from scrapers.article.phrases import TITLE_OF_CLUTTER
 
 
 class Label(Enum):
@@ -43,7 +44,8 @@ _NAMES = (
         r"|breadcrumbs?|sidebar|side bar|rail|toc|table of contents?|tableofcontents|on this page|nav|navbar|navigation"
         r"|navheader|navfooter|pagination|pager|paginator|prev next|next prev|page links|footer|masthead"
         r"|authors?|byline|bio|tags|taglist|tag (?:list|cloud)|categories|cookies?|consent|gdpr|popup|modal|feedback"
-        r"|sr only|off ?screen|truncated|d print block|print only|avatar|gravatar|screen reader\w*|visually ?hidden|skip link|noprint|nocontent|editsection|edit (?:this )?page"
+        r"|off ?screen|truncated|d print block|print only|avatar|gravatar"
+        r"|sr only|screen reader\w*|visually ?hidden|skip link|noprint|nocontent|editsection|edit (?:this )?page"
         r"|(?:post|entry|article) (?:meta|info|date|actions|tools)|timestamp|read(?:ing)? time|toolbar|headerlink"
     )),
     (Label.BODY, _words(
@@ -64,10 +66,12 @@ _ROLES |= dict.fromkeys(("note", "doc-footnote", "doc-endnotes"), Label.CONTENT)
 # These classes describe the post, the page's state or a style, rather than what the element is.
 _NOT_A_NAME = re.compile(r"(?:tag|category|has|no|not|with|without|is|format|type|language|topic)[-_]|.*[:\[/]")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+# "anchorWithStickyNavbar" is an anchor.
+_QUALIFIER = re.compile(r"\b(?:with|without|has|no)\b[^|]*")
 _UNSEEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _PANEL = re.compile(r"accordion|faq|collaps|answer|toggle|tab-?(?:pane|item|content)|spoiler", re.IGNORECASE)
 _CALLOUT = re.compile(r"note|tip\b|warning|caution|callout|alert|info\b", re.IGNORECASE)
-_HIDING_CLASSES = frozenset(("hidden", "hide", "d-none", "is-hidden"))
+_HIDING_CLASSES = frozenset(("hidden", "hide", "d-none", "is-hidden", "w-condition-invisible"))
 
 
 def label_of(element: HtmlElement) -> Label:
@@ -90,6 +94,7 @@ def label_of(element: HtmlElement) -> Label:
 def _label_of_names(classes: str, name: str) -> Label:
     names = (part for part in f"{classes[:500]} {name[:100]}".split() if not _NOT_A_NAME.match(part))
     words = " | ".join(" ".join(_WORD.findall(part)) for part in names).lower()
+    words = _QUALIFIER.sub("", words)
     return next((label for label, pattern in _NAMES if pattern.search(words)), Label.NONE)
 
 
@@ -97,12 +102,16 @@ def _is_anchor(element: HtmlElement, name: str) -> bool:
     """An id made from a heading's words ("cookies", "related-work") tells the subject, not the kind of element."""
     if element.tag in (*HEADINGS, "dt", "a", "span", "code"):
         return True
-    is_section = element.tag == "section" or "sect" in element.get("class", "")
-    heading = next(element.iterchildren(*HEADINGS), None) if is_section else None
+    heading = next(element.iterchildren(*HEADINGS), None)
     if heading is None:
         return False
-    nested = element.xpath("parent::section | parent::*[contains(@class, 'sect')]")
-    return heading.tag == "h1" or (bool(nested) and element.find(".//form") is None)
+    if element.tag == "section" or "sect" in element.get("class", ""):
+        nested = element.xpath("parent::section | parent::*[contains(@class, 'sect')]")
+        if heading.tag == "h1" or (nested and element.find(".//form") is None):
+            return True
+    title = text_of(heading)
+    is_slug = name.count("-") > 1 and letters(name) in letters(title)
+    return is_slug and not TITLE_OF_CLUTTER.fullmatch(title)
 
 
 def _is_unseen(element: HtmlElement) -> bool:
@@ -113,4 +122,11 @@ def _is_unseen(element: HtmlElement) -> bool:
         or _UNSEEN.search(element.get("style", ""))
         or (not _HIDING_CLASSES.isdisjoint(classes.split()) and ":" not in classes and "-block" not in classes)
     )
-    return bool(hidden) and element.get("role") not in ("tabpanel", "region") and not _PANEL.search(classes)
+    return bool(hidden) and not _is_panel(element)
+
+
+def _is_panel(element: HtmlElement) -> bool:
+    if element.get("role") in ("tabpanel", "region") or _PANEL.search(element.get("class", "")):
+        return True
+    question = element.getprevious()
+    return question is not None and len(question) < 4 and question.text_content().rstrip().endswith(("?", "？"))

@@ -21,9 +21,16 @@ TITLE_OF_CLUTTER = _phrases(
 )
 # The start of a line that is otherwise a link.
 LEADS_ELSEWHERE = _phrases(
-    r"\W*(?:(?:related|read (?:more|also|next)|also (?:read|see)|(?:see )?more|watch|don.t miss|recommended|up next|next|previous"
-    r"|tags?|tagged|categor(?:y|ies)|[aà] lire aussi|lire aussi|leia (?:também|mais)|lee también|leggi anche"
+    r"\W*(?:(?:related|read (?:more|also|next)|also (?:read|see)|(?:see )?more|watch|don.t miss|recommended|up next"
+    r"|next|previous|tags?|tagged|categor(?:y|ies)"
+    r"|[aà] lire aussi|lire aussi|leia (?:também|mais)|lee también|leggi anche"
     r"|lesen sie auch|lees ook|читайте также)(?: \w+)? ?[:|>»–—-]|click here|filed under|posted in|sign up|subscribe)"
+)
+# The whole of a link that stands alone.
+CALL_TO_ACTION = _phrases(
+    r"\W*(?:get started|start (?:your |a |for )?free|try (?:\w+ ){0,3}(?:free|now|today)|(?:book|request|get|schedule) "
+    r"(?:a |an |your )?(?:free )?(?:demo|call|quote|consultation)|sign up|subscribe|contact (?:us|sales)|get in touch"
+    r"|talk to|shop now|join (?:now|free)|donate|become a member|back to|(?:view|see) all)\b.{0,25}"
 )
 # The start of a short paragraph.
 PROMPT = _phrases(

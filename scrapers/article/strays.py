@@ -1,4 +1,4 @@
-"""The parts of an article that templates put outside its text: the opening, the lead image and the footnotes."""
+"""The parts of an article that templates put outside its text: opening, lead image, questions and footnotes."""
 
 import re
 from urllib.parse import unquote
@@ -40,7 +40,10 @@ def gather_strays(container: HtmlElement, body: HtmlElement, survey: Survey, ima
         stray.drop_tree()
         stray.tail, container.text = container.text, None
         container.insert(0, stray)
-    container.extend(_footnotes(container, body, survey))
+    for stray in (*_questions(container, survey), *_footnotes(container, body, survey)):
+        stray.drop_tree()
+        stray.tail = None
+        container.append(stray)
 
 
 def _opening(container: HtmlElement, before: list[HtmlElement], teaser: str) -> list[HtmlElement]:
@@ -117,6 +120,15 @@ def _stem(url: str) -> str:
     return _FILE_ENDING.sub("", unquote(url).partition("?")[0].rpartition("/")[2])
 
 
+def _questions(container: HtmlElement, survey: Survey) -> list[HtmlElement]:
+    """Questions and answers in a section of their own under the text."""
+    for section in container.xpath("following::*[self::section or self::div][@class or @id]"):
+        names = f"{section.get('class')} {section.get('id')}".lower()
+        if survey.labels.get(section) is Label.CONTENT and "faq" in names and survey.sizes[section].link_share < 0.3:
+            return [section]
+    return []
+
+
 def _footnotes(container: HtmlElement, body: HtmlElement, survey: Survey) -> list[HtmlElement]:
     """The notes that the text refers to and does not hold."""
     wanted = {target[1:] for target in container.xpath(".//a[starts-with(@href, '#')]/@href")}
@@ -129,6 +141,4 @@ def _footnotes(container: HtmlElement, body: HtmlElement, survey: Survey) -> lis
             labelled = [element for element in around if survey.labels.get(element) is Label.CONTENT]
             if labelled:
                 notes[labelled[-1]] = None
-    for note in notes:
-        note.tail = None
     return list(notes)

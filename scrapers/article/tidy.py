@@ -12,6 +12,9 @@ _MEANINGFUL_WHEN_EMPTY = (*MEDIA, "source", "br", "hr", "td", "th", "col")
 
 
 def tidy(container: HtmlElement) -> None:
+    # Each picture has its one source by now.
+    for source in container.xpath(".//picture//source"):
+        source.drop_tag()
     _mark_captions(container)
     _open_layout_tables(container)
     targets = {target.partition("#")[2] for target in container.xpath(".//a/@href")}

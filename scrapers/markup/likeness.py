@@ -5,7 +5,6 @@ each step is one operation on that integer rather than a Python loop over the wo
 """
 
 import re
-import string
 from dataclasses import dataclass
 
 from xxhash import xxh3_128_digest
@@ -24,14 +23,13 @@ MAX_DISTANCE = 48
 KEY_COUNT = 6
 # Keys leave out this many words at each end, or a feed's footer would give the same key to all its entries.
 WRAPPER_WORDS = 50
+# Text with fewer UTF-8 bytes a character is in Latin letters. It is split five times faster as ASCII, and loses only
+# its accented letters, in every copy alike.
+MAX_LATIN_BYTES = 1.2
 
-_PUNCTUATION = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
-# In UTF-8: typographic quotes, dashes and spaces, then guillemets and the no-break space.
-_TYPOGRAPHY = re.compile(rb"\xe2\x80.|\xc2[\xa0\xab\xbb]")
-# Thai, Lao, Burmese, Khmer, Japanese and Chinese have no spaces, so each character stands for half a word.
+_ASCII_WORDS = bytes(ord(chr(code).lower()) if code < 128 and chr(code).isalnum() else ord(" ") for code in range(256))
+# Thai, Lao, Burmese, Khmer, Japanese and Chinese have no spaces, so each character is a token.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
-# More than this between spaces shows such a script. Russian and Hindi take about 13 and 14.
-_MAX_BYTES_A_WORD = 20
 _TOKEN = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
 _VERSION = re.compile(r"\d+(?:[.-]\d+)+")
 
@@ -49,13 +47,12 @@ class Likeness:
 
 def likeness_of(text: str, title: str = "") -> Likeness:
     """Of an entry's plain text. Entries whose titles name different versions or dates never match."""
-    tokens, words = _tokens(text[:MAX_CHARACTERS].lower())
+    data = text.encode(errors="replace")
+    tokens, words = _tokens(text[:MAX_CHARACTERS], is_latin=len(data) < MAX_LATIN_BYTES * len(text))
     if words < MIN_WORDS_FOR_HASH:
         return Likeness()
     edition = " ".join(_VERSION.findall(title)).encode()
-    content_hash = fingerprint(
-        b"%s|%s|%s" % (edition, b" ".join(tokens), text[MAX_CHARACTERS:].encode(errors="replace"))
-    )
+    content_hash = fingerprint(edition + b"|" + data.translate(None, b" \t\r\n"))
     if words < MIN_WORDS_FOR_SIMHASH:
         return Likeness(content_hash)
     count = len(tokens) - 2
@@ -76,16 +73,13 @@ def are_near_copies(a: Likeness, b: Likeness) -> bool:
     return (int.from_bytes(a.simhash) ^ int.from_bytes(b.simhash)).bit_count() <= MAX_DISTANCE
 
 
-def _tokens(text: str) -> tuple[list[bytes], int]:
+def _tokens(text: str, is_latin: bool) -> tuple[list[bytes], int]:
     """The tokens, and how many words they are worth."""
-    data = text.encode(errors="replace")
-    if not text.isascii():
-        data = _TYPOGRAPHY.sub(b" ", data)
-    tokens = data.translate(_PUNCTUATION).split()
-    if len(data) < _MAX_BYTES_A_WORD * len(tokens):
+    if is_latin:
+        tokens = text.encode("ascii", "replace").translate(_ASCII_WORDS).split()
         return tokens, len(tokens)
-    tokens = [token.encode() for token in _TOKEN.findall(text)]
-    return tokens, len(tokens) // 2
+    tokens = " ".join(_TOKEN.findall(text.lower())).encode().split()
+    return tokens, min(len(tokens), max(len(tokens) // 2, text.count(" ") + 1))
 
 
 def _majority(lanes: int, count: int) -> bytes:
@@ -121,8 +115,10 @@ def _keys(runs: bytes, count: int, edition: bytes) -> tuple[int, ...]:
 
 def _first_by_byte(runs: bytes, place: int) -> bytes:
     column = runs[place::16]
-    least = next(value for value in range(256) if value in column)
-    first, at = b"\xff" * 16, column.find(least)
+    least = 0
+    while (at := column.find(least)) < 0:
+        least += 1
+    first = b"\xff" * 16
     while at >= 0:
         first = min(first, runs[16 * at : 16 * at + 16])
         at = column.find(least, at + 1)

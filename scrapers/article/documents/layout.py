@@ -20,15 +20,20 @@ SHORT_LINE = 0.7
 # A line at the top or foot of this many pages is their header or footer.
 MIN_RUNNING = 3
 MIN_ROWS = 3
+MAX_INDENT = 40
+# In points above the page's lower edge. A footer may name the chapter beside the page number.
+FOOT = 60
+_PAGE_NUMBER = re.compile(r"^\d+\b|\b\d+$")
 _SENTENCE_END = re.compile(r"[.!?:。！？][\"”’)]?$")
 
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """`cells` are its parts between wide gaps, and `starts` their distances from the left edge."""
+    """`cells` are its parts between wide gaps, and `spaces` those with which it begins."""
 
     cells: tuple[str, ...]
-    starts: tuple[float, ...]
+    left: float
+    spaces: int
     y: float
     size: float
     is_bold: bool
@@ -66,18 +71,31 @@ def lay_out(pages: list[list[Line]]) -> str:
 
 
 def _without_running_lines(pages: list[list[Line]]) -> list[Line]:
-    def pattern(line: Line) -> tuple[str, int]:
-        return re.sub(r"\d+", "0", line.text), round(line.y)
+    """Headers and footers stand apart from the text, at one height on many pages, and differ only in a number."""
 
-    edges = [{*page[:2], *page[-2:]} for page in pages]
-    counts = Counter(shape for edge in edges for shape in set(map(pattern, edge)))
+    def shape(line: Line) -> tuple[str, int]:
+        is_numbered = _PAGE_NUMBER.search(line.text) and len(line.text) <= MAX_HEADING and line.y < FOOT
+        return "" if is_numbered else re.sub(r"\d+", "0", line.text), round(line.y)
+
+    margins = [_in_margins(page) for page in pages]
+    counts = Counter(found for margin in margins for found in set(map(shape, margin)))
     needed = max(2, min(MIN_RUNNING, len(pages)))
     return [
         line
-        for page, edge in zip(pages, edges, strict=True)
+        for page, margin in zip(pages, margins, strict=True)
         for line in page
-        if line not in edge or counts[pattern(line)] < needed or len(page) == 1
+        if line not in margin or counts[shape(line)] < needed
     ]
+
+
+def _in_margins(page: list[Line]) -> set[Line]:
+    heights = sorted({round(line.y) for line in page})
+    steps = [above - below for below, above in pairwise(heights)]
+    if not steps:
+        return set()
+    apart = PARAGRAPH_GAP * median(steps)
+    outer = {height for height, step in ((heights[0], steps[0]), (heights[-1], steps[-1])) if step > apart}
+    return {line for line in page if round(line.y) in outer}
 
 
 def _norm_of(lines: list[Line]) -> _Norm:
@@ -115,15 +133,15 @@ def _begins_block(above: Line, line: Line, norm: _Norm) -> bool:
         return True
     if (above.is_bold, above.is_code) != (line.is_bold, line.is_code):
         return is_short or bool(_SENTENCE_END.search(above.text))
-    is_indented = line.starts[0] - above.starts[0] > line.size and not BULLET.match(above.text)
+    is_indented = line.left - above.left > line.size and not BULLET.match(above.text)
     return (is_short or is_indented) and bool(_SENTENCE_END.search(above.text))
 
 
 def _block(lines: list[Line], norm: _Norm) -> str:
     first = lines[0]
     if all(line.is_code for line in lines) and first.size <= norm.size * HEADING_SIZE:
-        left = min(line.starts[0] for line in lines)
-        indents = (min(40, round((line.starts[0] - left) / max(0.6 * line.size, 1))) for line in lines)
+        left = min(line.left for line in lines)
+        indents = (min(MAX_INDENT, line.spaces + round((line.left - left) / max(0.6 * line.size, 1))) for line in lines)
         return element("pre", "\n".join(" " * indent + line.text for indent, line in zip(indents, lines, strict=True)))
     text = _joined(lines)
     if len(text) <= MAX_HEADING and first.size >= norm.size * HEADING_SIZE:

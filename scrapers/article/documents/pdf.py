@@ -8,6 +8,7 @@ from io import BytesIO
 from typing import Any
 
 from pypdf import PageObject, PdfReader
+from pypdf.generic import FloatObject
 
 from scrapers.article.article import NoArticle
 from scrapers.article.documents.converted import Converted, cut_note
@@ -17,6 +18,9 @@ MAX_PAGES = 300
 # Of the type size: an average letter's width, and a gap that is no space between words even if that guess is poor.
 LETTER_WIDTH = 0.55
 MIN_GUTTER = 1.5
+# In thousandths of the type size: more than any kerning, and an ordinary space.
+MIN_WORD_GAP = 140
+WORD_GAP = 333
 _MONOSPACED = re.compile(r"mono|courier|consol|CMTT|SFTT", re.IGNORECASE)
 _BOLD = re.compile(r"bold|CMBX|SFBX|-Medi", re.IGNORECASE)
 # What programs put in the title field when the author left it empty.
@@ -44,9 +48,9 @@ class _Draft:
     """A line that is still being read."""
 
     y: float = 0
+    left: float = 0
     end: float = 0
     cells: list[str] = field(default_factory=list)
-    starts: list[float] = field(default_factory=list)
     styles: Counter[tuple[float, str]] = field(default_factory=Counter)
 
     def add(self, text: str, x: float, y: float, size: float, font: str) -> None:
@@ -54,10 +58,9 @@ class _Draft:
             self.cells[-1:] = [cell + text for cell in self.cells[-1:]]
             return
         if not self.cells:
-            self.y = y
+            self.left, self.y = x, y
         if not self.cells or x - self.end > MIN_GUTTER * size:
             self.cells.append("")
-            self.starts.append(x)
         self.cells[-1] += text
         self.end = x + len(text) * size * LETTER_WIDTH
         self.styles[size, font] += len(text)
@@ -66,7 +69,16 @@ class _Draft:
         (size, font), _ = self.styles.most_common(1)[0]
         cells = tuple(" ".join(cell.split()) for cell in self.cells)
         is_bold = all(_BOLD.search(name) for _, name in self.styles)
-        return Line(cells, tuple(self.starts), self.y, size, is_bold, bool(_MONOSPACED.search(font)))
+        spaces = len(self.cells[0]) - len(self.cells[0].lstrip())
+        return Line(cells, self.left, spaces, self.y, size, is_bold, bool(_MONOSPACED.search(font)))
+
+
+def _widen_gaps(operator: bytes, operands: list[Any], *matrices: object) -> None:
+    """pypdf sees no space in a gap narrower than the font's own, and so runs a tightly set line's words together."""
+    if operator == b"TJ" and operands and isinstance(operands[0], list):
+        for number, part in enumerate(operands[0]):
+            if isinstance(part, int | float) and MIN_WORD_GAP <= -part < WORD_GAP:
+                operands[0][number] = FloatObject(-WORD_GAP)
 
 
 def _lines(page: PageObject) -> list[Line]:
@@ -82,5 +94,5 @@ def _lines(page: PageObject) -> list[Line]:
                 drafts.append(_Draft())
             drafts[-1].add(part, x, y, round(abs(size) * scale, 1), name)
 
-    page.extract_text(visitor_text=visit)
+    page.extract_text(visitor_operand_before=_widen_gaps, visitor_text=visit)
     return [draft.finish() for draft in drafts if draft.cells]
