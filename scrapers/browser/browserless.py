@@ -16,6 +16,8 @@ from scrapers.page import Page
 # Time in its queue does not count towards the sidecar's own limit.
 QUEUE_SECONDS = 10
 FULL_SECONDS = 20
+# A burst, such as another browser starting, passes within this.
+_CPU_SECONDS = 3
 # A page that polls never goes idle.
 _IDLE_MILLISECONDS = 6000
 _REPORT = re.compile(r"<!--slashfeed:([^>]*)-->")
@@ -51,11 +53,16 @@ class Browserless:
         raise no_path_works(self._sidecar)
 
     def _check_pressure(self) -> None:
-        load = self._sidecar.pressure()
+        end = time.monotonic() + _CPU_SECONDS
         # Its CPU figure is the whole machine's, so one page at a time goes ahead however busy that is.
-        if load and (load.queued or (load.reason and (load.reason != "cpu" or load.running))):
-            short_of = {"cpu": "CPU", "memory": "memory"}.get(load.reason)
-            raise RendererUnavailable(f"Browserless is short of {short_of}.") if short_of else _full()
+        while (load := self._sidecar.pressure()) and load.reason == "cpu" and load.running:
+            if time.monotonic() >= end:
+                raise RendererUnavailable("Browserless is short of CPU. The page waits its turn.", FULL_SECONDS)
+            time.sleep(0.5)
+        if load and load.reason == "memory":
+            raise RendererUnavailable("Browserless is short of memory.")
+        if load and (load.queued or load.reason == "full"):
+            raise _full()
 
     def _read(self, answer: Answer, request: RenderRequest) -> Rendered:
         if answer.status != 200:

@@ -32,7 +32,7 @@ async function read(plan) {
 async function report(plan) {
   const isHuge = () => document.getElementsByTagName("*").length > plan.maxElements;
   const outgrown = until(isHuge, Infinity).then((huge) => (huge ? "" : new Promise(() => {})));
-  const text = await Promise.race([outgrown, read(plan).then(JSON.stringify)]);
+  const text = await Promise.race([outgrown, read(plan).catch(() => null).then(JSON.stringify)]);
   return text.length > plan.maxLength ? "" : text.replaceAll(">", "\\u003e");
 }
 
@@ -41,7 +41,8 @@ async function reportInDocument(plan) {
   const root = document.createElementNS("http://www.w3.org/1999/xhtml", "html");
   root.append(document.createComment(`slashfeed:${await report(plan)}`));
   window.stop();
-  document.replaceChildren(root);
+  document.documentElement?.remove();
+  document.append(root);
 }
 
 if (window === top) {
