@@ -6,6 +6,9 @@ from django.utils.translation import gettext_lazy as _
 from feeds.models.entry import Entry
 from feeds.models.subscription import Subscription
 
+# A query must say both to be served by the indexes of unread entries.
+UNREAD = Q(read=False, hidden=False)
+
 
 class Label(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="labels", db_index=False)
@@ -27,9 +30,13 @@ class EntryState(models.Model):
     # A copy of the entry's, so that a page of any list is one walk along one index.
     date = models.DateTimeField()
     read = models.BooleanField(default=False)
+    # The same for all that were marked together, which is how that is undone.
+    read_at = models.DateTimeField(null=True)
     starred = models.BooleanField(default=False)
     # Set by a filter: kept, but in no list or count.
     hidden = models.BooleanField(default=False)
+    # Where its podcast or video was left.
+    played_seconds = models.PositiveIntegerField(default=0)
     labels = models.ManyToManyField(Label, blank=True, related_name="states")
 
     class Meta:
@@ -37,8 +44,8 @@ class EntryState(models.Model):
         indexes = [
             Index(fields=["user", "date", "entry"], name="state_by_user"),
             Index(fields=["subscription", "date", "entry"], name="state_by_subscription"),
-            Index(fields=["user", "date", "entry"], condition=Q(read=False), name="state_unread"),
-            Index(fields=["user", "subscription"], condition=Q(read=False), name="state_unread_counts"),
+            Index(fields=["user", "date", "entry"], condition=UNREAD, name="state_unread"),
+            Index(fields=["user", "subscription"], condition=UNREAD, name="state_unread_counts"),
             Index(fields=["user", "date", "entry"], condition=Q(starred=True), name="state_starred"),
         ]
 

@@ -12,6 +12,8 @@ class Folder(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="folders")
     parent = models.ForeignKey("self", models.CASCADE, null=True, blank=True, related_name="children")
     name = models.CharField(_("name"), max_length=200)
+    # Closed in the sidebar.
+    collapsed = models.BooleanField(default=False, editable=False)
 
     class Meta:
         constraints = [

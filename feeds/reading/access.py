@@ -1,9 +1,11 @@
 """Every check that something belongs to a user. What is another's looks the same as what does not exist: 404."""
 
+from django.db.models import Exists
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
-from feeds.models import EntryState, Folder, Label, Subscription, User
+from feeds.models import EntryState, Feed, Folder, Icon, Label, Subscription, User
+from scrapers.net.profile import ANONYMOUS, Profile
 
 
 def user_of(request: HttpRequest) -> User:
@@ -28,3 +30,14 @@ def folder_of(user: User, folder_id: int) -> Folder:
 
 def label_of(user: User, label_id: int) -> Label:
     return get_object_or_404(Label, user=user, pk=label_id)
+
+
+def icon_of(user: User, icon_id: int) -> Icon:
+    followed = Subscription.objects.filter(user=user, feed__icon=icon_id)
+    return get_object_or_404(Icon.objects.filter(Exists(followed)), pk=icon_id)
+
+
+def profile_of(user: User, feed_id: int | None) -> Profile:
+    """A feed's secrets are sent only on behalf of someone who follows it."""
+    feed = Feed.objects.filter(pk=feed_id, subscriptions__user=user).first() if feed_id else None
+    return feed.profile if feed else ANONYMOUS

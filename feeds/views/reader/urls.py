@@ -1,6 +1,8 @@
 from django.urls import path
 from django.views.generic import TemplateView
 
+from feeds.views import proxy
+
 _page = TemplateView.as_view(template_name="page.html")
 
 urlpatterns = [
@@ -10,5 +12,6 @@ urlpatterns = [
     path("label/<int:key>/", _page, name="label"),
     path("search/", _page, name="search"),
     path("preferences/", _page, name="preferences"),
-    path("icon/<int:key>", _page, name="icon"),
+    path("icon/<int:key>", proxy.icon, name="icon"),
+    path("image/<token>", proxy.image, name="image"),
 ]
