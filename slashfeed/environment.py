@@ -88,7 +88,7 @@ def database(default: Path) -> dict[str, Any]:
     address = text("DATABASE_URL")
     if address and not address.startswith(("postgres://", "postgresql://", "sqlite://")):
         raise ImproperlyConfigured("DATABASE_URL must start with postgres://, or be unset for SQLite.")
-    config = (
+    config: dict[str, Any] = (
         environ.Env.db_url_config(address) if address else {"ENGINE": "django.db.backends.sqlite3", "NAME": default}
     )
     if "sqlite" in config["ENGINE"]:

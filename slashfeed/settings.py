@@ -140,8 +140,6 @@ LOGGING = {
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
-        "feeds": {"level": "INFO"},
-        "slashfeed": {"level": "INFO"},
         # Its warnings repeat the address of each 404, and some addresses are secrets.
         "django.request": {"level": "ERROR"},
         "readability": {"level": "CRITICAL"},

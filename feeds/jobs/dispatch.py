@@ -11,7 +11,7 @@ from django.utils import timezone
 from django_q.tasks import async_task
 
 from feeds.jobs.lanes import LANES, Lane
-from feeds.models import Feed, Lease, Queue, Work, WorkerGroup
+from feeds.models import Feed, Lease, Preview, Queue, Work, WorkerGroup
 from feeds.models.locks import serialized
 from feeds.sources import leases
 from feeds.sources.leases import Run
@@ -82,7 +82,9 @@ def _due(lane: Lane) -> QuerySet[Any]:
 
 def _ready(lane: Lane) -> QuerySet[Any]:
     """Due, and on a site that will answer soon and that no other batch of this lane is waiting for."""
-    rows = _due(lane).exclude(site__in=held_sites().values("name"))
+    rows = _due(lane)
+    if lane.model is not Preview:
+        rows = rows.exclude(site__in=held_sites().values("name"))
     if lane.pace.interval:
         rows = rows.exclude(site__in=lane.model._default_manager.filter(lease__lane=lane.name).values("site"))
         if lane.queue == Queue.RENDER:

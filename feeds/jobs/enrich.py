@@ -22,7 +22,9 @@ from scrapers.obstacles import naming_barriers
 
 
 def enrich(run: Run) -> None:
-    requests = FullTextRequest.objects.filter(lease=run.lease_id).select_related("entry__feed", "entry__body")
+    requests = FullTextRequest.objects.filter(lease=run.lease_id).select_related(
+        "entry__feed__furniture", "entry__body"
+    )
     run_batch(run, list(requests), _extract, _save, _fail)
 
 

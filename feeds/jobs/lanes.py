@@ -11,9 +11,10 @@ from django.utils import timezone
 
 from feeds.jobs.enrich import enrich
 from feeds.jobs.icons import fetch_icons
+from feeds.jobs.previews import make_previews
 from feeds.jobs.spa import ENDPOINT_TRUST, poll_listings
 from feeds.jobs.xml import poll_feeds
-from feeds.models import Feed, FullTextRequest, Icon, Queue, Work
+from feeds.models import Feed, FullTextRequest, Icon, Preview, Queue, Work
 from feeds.sources.leases import Run
 from feeds.sources.pacing import Pace
 from feeds.sources.visitor import PATIENCE_SECONDS
@@ -64,10 +65,12 @@ def _needs_render() -> Q:
     return Q(js_rendered=True) & untrusted
 
 
-# On `fetch`, every lane leaves one worker for what a user is waiting for, which is queued at once.
+# On `fetch`, one worker is always left for what a user is waiting for.
 LANES = {
     lane.name: lane
     for lane in (
+        Lane("preview", Queue.FETCH, Preview, lambda: Q(needs_browser=False), make_previews),
+        Lane("preview-render", Queue.RENDER, Preview, lambda: Q(needs_browser=True), make_previews),
         Lane("xml", Queue.FETCH, Feed, lambda: Q(feed_type=Feed.Type.XML), poll_feeds, batch=50, reserve=1),
         Lane("spa", Queue.FETCH, Feed, lambda: _listings() & ~_needs_render(), poll_listings, batch=20, reserve=1),
         Lane(

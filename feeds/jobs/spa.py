@@ -1,12 +1,11 @@
 """The SPA worker: polls listings, by plain HTTP, by the page's own endpoint, or in a browser."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from contextlib import suppress
 from datetime import timedelta
 from functools import partial
 
 from django.utils import timezone
-from scrapers.listing.backfill import older_items
 
 from feeds import outbound
 from feeds.jobs.batch import run_batch
@@ -16,9 +15,10 @@ from feeds.sources.leases import Run
 from feeds.sources.listings import as_document, known_items, read_page
 from feeds.sources.polling import Broken, Poll, poll_request, record_failure, record_success
 from feeds.sources.visitor import SiteBusy, Visitor
-from scrapers.browser.renderer import DataRequest, RendererUnavailable
+from scrapers.browser.renderer import RendererUnavailable
 from scrapers.errors import Deferred, ScrapeError
 from scrapers.items import Item
+from scrapers.listing.backfill import older_items
 from scrapers.listing.data.endpoint import Endpoint, learn_endpoint, read_endpoint
 from scrapers.listing.shell import shell_reason
 from scrapers.net.errors import StatusError
@@ -69,7 +69,7 @@ def _by_http(feed: Feed, visitor: Visitor, known: Sequence[Item]) -> Poll:
 def _by_endpoint(feed: Feed, visitor: Visitor) -> Poll:
     endpoint = Endpoint.from_json(feed.endpoint)
     try:
-        listing = read_endpoint(endpoint, visitor.data(DataRequest(endpoint.url, endpoint.body), feed), feed.url)
+        listing = read_endpoint(endpoint, visitor.data(endpoint.request, feed), feed.url)
     except ScrapeError as error:
         if isinstance(error, Deferred) or (isinstance(error, StatusError) and error.retry_after):
             raise
@@ -104,11 +104,13 @@ def _by_render(feed: Feed, visitor: Visitor, known: Sequence[Item]) -> Poll:
     except Deferred:
         feed.rendered_at = last
         raise
+    feed.endpoint = None
     listing, repaired = read_page(feed, rendered.page, known)
-    endpoint = learn_endpoint(listing.items, rendered.data_requests, feed.url, partial(visitor.data, settings=feed))
-    feed.endpoint = endpoint.as_json() if endpoint else None
-    poll = Poll(as_document(feed, listing), snapshot=rendered.page, repaired_rules=repaired)
-    return replace(poll, notes=rendered.notes + listing.warnings)
+    with suppress(Deferred):
+        endpoint = learn_endpoint(listing.items, rendered.data_requests, feed.url, partial(visitor.data, settings=feed))
+        feed.endpoint = endpoint.as_json() if endpoint else None
+    notes = rendered.notes + listing.warnings
+    return Poll(as_document(feed, listing), None, rendered.page, repaired, notes, {"backfilled": True})
 
 
 def _has_renderer() -> bool:

@@ -9,11 +9,12 @@ from django.utils import timezone
 from django_q.models import Schedule, Task
 
 from feeds.jobs.dispatch import GROUP_TIMEOUT
-from feeds.models import Feed, FeedEvent, Icon, RobotsFile, Site, WorkerGroup
+from feeds.models import Feed, FeedEvent, Icon, Preview, RobotsFile, Site, Snapshot, WorkerGroup
 from feeds.sources.visitor import ROBOTS_LIFETIME
 
 # Of each kind, so that a run of polls does not push out the way back from a change of rules.
 KEPT_EVENTS = 20
+PREVIEW_LIFETIME = timedelta(hours=6)
 FAILED_TASK_LIFETIME = timedelta(days=7)
 
 _SCHEDULES = {
@@ -34,6 +35,8 @@ def prune() -> None:
         pk__in=FeedEvent.objects.annotate(age=age).filter(age__gt=KEPT_EVENTS).values("pk")
     ).delete()
     Task.objects.filter(stopped__lt=now - FAILED_TASK_LIFETIME).delete()
+    Preview.objects.filter(created_at__lt=now - PREVIEW_LIFETIME).delete()
+    Snapshot.objects.filter(feed=None, choices=None).only("pk").delete()
     Session.objects.filter(expire_date__lt=now).delete()
     RobotsFile.objects.filter(fetched_at__lt=now - ROBOTS_LIFETIME).delete()
     Site.objects.filter(next_request_at__lt=now, next_render_at__lt=now, held_until__lt=now).delete()

@@ -1,5 +1,7 @@
 """What all of SlashFeed's commands share."""
 
+import logging
+import re
 import sys
 from pathlib import Path
 from typing import Any, NoReturn
@@ -17,6 +19,8 @@ class Command(BaseCommand):
 
     # They import every page and form, which would double the time that a short command takes.
     requires_system_checks = []
+    # A server logs each fetch. A command that reports for itself does so only with `--verbosity 2`.
+    is_server = False
 
     def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
         parser = super().create_parser(prog_name, subcommand, **kwargs)
@@ -35,6 +39,9 @@ class Command(BaseCommand):
             outbound.close()
 
     def execute(self, *args: Any, **options: Any) -> str | None:
+        logging.getLogger("feeds").setLevel(
+            logging.INFO if self.is_server or options["verbosity"] > 1 else logging.WARNING
+        )
         try:
             return super().execute(*args, **options)
         except (CommandError, ScrapeError) as error:
@@ -58,3 +65,8 @@ def read_file(path: str | Path, limit: int = MAX_BYTES) -> bytes:
     if len(content) > limit:
         raise CommandError(f"{path} is larger than the limit of {limit // MEGABYTE} MB.")
     return content
+
+
+def printable(text: object) -> str:
+    """Text from a site, with nothing in it that a terminal would obey."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", str(text))

@@ -1,8 +1,12 @@
 from feeds.models.entry import Entry, EntryBody, FullTextRequest
 from feeds.models.feed import Feed, FeedEvent
+from feeds.models.filter import Filter
+from feeds.models.furniture import Furniture
 from feeds.models.icon import Icon
 from feeds.models.imports import ImportedEntry, OpmlImport
+from feeds.models.preview import Preview, PreviewChoice
 from feeds.models.rules import ListingRule, Snapshot
+from feeds.models.searches import SavedSearch, SearchDocument
 from feeds.models.site import RobotsFile, Site
 from feeds.models.state import EntryState, Label
 from feeds.models.subscription import Folder, Subscription
@@ -15,16 +19,22 @@ __all__ = [
     "EntryState",
     "Feed",
     "FeedEvent",
+    "Filter",
     "Folder",
     "FullTextRequest",
+    "Furniture",
     "Icon",
     "ImportedEntry",
     "Label",
     "Lease",
     "ListingRule",
     "OpmlImport",
+    "Preview",
+    "PreviewChoice",
     "Queue",
     "RobotsFile",
+    "SavedSearch",
+    "SearchDocument",
     "Site",
     "Snapshot",
     "Subscription",

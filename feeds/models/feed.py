@@ -102,7 +102,7 @@ class Feed(Work, FetchSettings):
         self.url_hash, self.site = fingerprint(self.url), site_of(self.url)
 
     @classmethod
-    def interrupted_changes(cls, message: str) -> dict[str, str]:
+    def interrupted_changes(cls, message: str) -> dict[str, str | None]:
         return {"state": cls.State.FAILING, "problem": message}
 
     @property

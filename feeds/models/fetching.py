@@ -40,6 +40,11 @@ class FetchSettings(models.Model):
         self.sealed_secrets = seal(secrets) if has_any else ""
 
     @property
+    def render_choice(self) -> bool | None:
+        """None where it is left to SlashFeed."""
+        return None if self.rendering == self.Rendering.AUTO else self.rendering == self.Rendering.ALWAYS
+
+    @property
     def is_customised(self) -> bool:
         return any(getattr(self, field.name) != field.get_default() for field in FetchSettings._meta.fields)
 

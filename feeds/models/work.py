@@ -38,7 +38,7 @@ class Work(models.Model):
         abstract = True
 
     @classmethod
-    def interrupted_changes(cls, message: str) -> dict[str, str]:
+    def interrupted_changes(cls, message: str) -> dict[str, str | None]:
         """How to tell the user that attempts keep dying."""
         return {}
 

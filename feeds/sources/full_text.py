@@ -8,9 +8,10 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from feeds.models import Entry, EntryBody, EntryState, Feed, FullTextRequest
+from feeds.models import Entry, EntryBody, EntryState, Feed, FullTextRequest, Furniture
 from feeds.models.entry import SUMMARY_LENGTH
 from scrapers.article.article import Article, Hints
+from scrapers.article.furniture import furniture_of, remember
 from scrapers.markup.links import url_key
 from scrapers.markup.text import plain_text, shorten
 from scrapers.net.sites import site_of
@@ -20,8 +21,10 @@ BACKFILL_ENTRIES = 30
 
 
 def request_for_new(feed: Feed, entry_ids: list[int]) -> None:
-    entries = Entry.objects.filter(feed=feed, pk__gte=entry_ids[0]).order_by("-date", "-id")
-    _request(feed, entries if feed.succeeded_at else entries[:BACKFILL_ENTRIES])
+    if feed.succeeded_at and (feed.backfilled or not feed.is_listing):
+        _request(feed, Entry.objects.filter(feed=feed, pk__gte=entry_ids[0]))
+    else:
+        request_backfill(feed)
 
 
 def request_backfill(feed: Feed, *, redo: bool = False) -> None:
@@ -52,11 +55,14 @@ def _request(feed: Feed, entries: QuerySet[Entry]) -> None:
 
 
 def hints_for(entry: Entry) -> Hints:
+    """Needs no query where the entry came with its body, its feed and that feed's furniture."""
+    furniture = getattr(entry.feed, "furniture", None)
     return Hints(
         title=entry.title,
         teaser=entry.body.feed_html,
         body_selector=entry.feed.body_selector,
         remove_selectors=tuple(filter(None, map(str.strip, entry.feed.remove_selectors.splitlines()))),
+        furniture=furniture_of(furniture.memory if furniture else []),
     )
 
 
@@ -64,6 +70,9 @@ def hints_for(entry: Entry) -> Hints:
 def store_article(entry: Entry, article: Article) -> None:
     """The feed's text stays beside it. What the entry lacks, it takes from the page."""
     EntryBody.objects.filter(entry=entry).update(full_html=article.content, full_text_note="")
+    furniture, _ = Furniture.objects.select_for_update().get_or_create(feed=entry.feed)
+    furniture.memory = remember(furniture.memory, article.blocks)
+    furniture.save()
     found: dict[str, str | datetime | None] = {
         "title": article.title if entry.feed.is_listing else "",
         "author": article.author,

@@ -57,13 +57,9 @@ def end(lease_id: int) -> None:
         for row in model._default_manager.filter(lease=lease_id).only("failures"):
             failures = row.failures + 1
             wait = 0 if failures <= PROMPT_RETRIES else backoff(failures - PROMPT_RETRIES)
-            model._default_manager.filter(pk=row.pk, lease=lease_id).update(
-                lease=None,
-                failures=failures,
-                suspect=True,
-                due_at=timezone.now() + timedelta(seconds=wait),
-                **(model.interrupted_changes(INTERRUPTED) if wait else {}),
-            )
+            changes = {"failures": failures, "suspect": True, "due_at": timezone.now() + timedelta(seconds=wait)}
+            changes |= model.interrupted_changes(INTERRUPTED) if wait else {}
+            model._default_manager.filter(pk=row.pk, lease=lease_id).update(lease=None, **changes)
     Lease.objects.filter(pk=lease_id).delete()
 
 

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Self, TypeVar
 
 from django.db import connections
@@ -77,7 +78,7 @@ class Visitor:
         except StatusError as error:
             if error.retry_after and self._remember:
                 site = site_of(error.page.url)
-                self._holds[site] = self._in_database(lambda seconds=error.retry_after: pacing.hold(site, seconds))
+                self._holds[site] = self.in_database(partial(pacing.hold, site, error.retry_after))
             raise
 
     def scrape(self, request: Request, settings: FetchSettings) -> Response:
@@ -115,11 +116,11 @@ class Visitor:
     def _robots_file(self, origin: str) -> str:
         now = timezone.now()
         fresh = RobotsFile.objects.filter(origin=origin, fetched_at__range=(now - ROBOTS_LIFETIME, now))
-        if self._remember and (stored := self._in_database(fresh.first)):
+        if self._remember and (stored := self.in_database(fresh.first)):
             return stored.text
         text = read_robots(origin, lambda url: self.fetch(Request(url)).page)
         if self._remember:
-            self._in_database(RobotsFile(origin, text, now).save)
+            self.in_database(RobotsFile(origin, text, now).save)
         return text
 
     def _wait_for_turn(self, site: str, pace: Pace) -> None:
@@ -130,7 +131,7 @@ class Visitor:
         while True:
             self._check_hold(site)
             exempt = not pace.interval or (pace is Pace.REQUEST and not self._paced)
-            if exempt or not (wait := self._in_database(lambda: pacing.take_turn(site, pace))):
+            if exempt or not (wait := self.in_database(lambda: pacing.take_turn(site, pace))):
                 return
             if not self._patient and time.monotonic() + wait > give_up:
                 raise SiteBusy(f"Waiting for a turn at {site}.", wait)
@@ -138,10 +139,11 @@ class Visitor:
 
     def _check_hold(self, site: str) -> None:
         if time.monotonic() > self._holds_expire:
-            self._holds = self._in_database(lambda: dict(pacing.held_sites().values_list("name", "held_until")))
+            self._holds = self.in_database(lambda: dict(pacing.held_sites().values_list("name", "held_until")))
             self._holds_expire = time.monotonic() + _HOLDS_SECONDS
         if (until := self._holds.get(site)) and (seconds := (until - timezone.now()).total_seconds()) > 0:
             raise Deferred(f"{site} asked SlashFeed to wait until {until:%Y-%m-%d %H:%M} UTC.", seconds)
 
-    def _in_database(self, query: Callable[[], T]) -> T:
+    def in_database(self, query: Callable[[], T]) -> T:
+        """Run a query from any of the threads that use this visitor."""
         return query() if threading.current_thread() is self._home_thread else self._clerk.submit(query).result()

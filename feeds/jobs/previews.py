@@ -1,0 +1,49 @@
+"""The preview worker: finds the ways of following an address that a user has pasted."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from feeds import outbound
+from feeds.jobs.batch import run_batch
+from feeds.models import Preview
+from feeds.sources.leases import Run
+from feeds.sources.previews import means_for, store_failure, store_survey
+from feeds.sources.visitor import SiteBusy, Visitor
+from scrapers.browser.renderer import Rendered
+from scrapers.errors import ScrapeError
+from scrapers.preview.survey import Stage, Survey, survey
+
+
+def make_previews(run: Run) -> None:
+    run_batch(run, list(Preview.objects.filter(lease=run.lease_id)), _survey, store_survey, _fail, paced=False)
+
+
+def _survey(preview: Preview, visitor: Visitor) -> Survey:
+    def report(stage: Stage) -> None:
+        visitor.in_database(lambda: _ours(preview).update(stage=stage, problem=""))
+
+    def hand_over(url: str) -> Rendered:
+        outbound.renderer()
+        preview.needs_browser = True
+        raise SiteBusy("", 0)
+
+    if preview.needs_browser:
+        means = means_for(preview, visitor)
+    else:
+        means = replace(means_for(preview, visitor, report=report), render=hand_over)
+    return survey(preview.urls, means, render=preview.render_choice)
+
+
+def _fail(preview: Preview, error: ScrapeError) -> None:
+    if isinstance(error, SiteBusy):
+        due_at = timezone.now() + timedelta(seconds=error.seconds)
+        _ours(preview).update(lease=None, due_at=due_at, needs_browser=preview.needs_browser)
+    else:
+        store_failure(preview, error)
+
+
+def _ours(preview: Preview) -> QuerySet[Preview]:
+    return Preview.objects.filter(pk=preview.pk, lease=preview.lease_id)

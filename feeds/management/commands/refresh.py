@@ -1,0 +1,43 @@
+from typing import Any
+
+from django.core.management import CommandError, CommandParser
+from django.db.models import Max
+from django.utils import timezone
+
+from feeds.jobs.foreground import enrich_now, poll_now
+from feeds.management import base
+from feeds.management.progress import countdown
+from feeds.models import Entry, Feed
+
+
+class Command(base.Command):
+    help = "Fetches feeds now, with their full text, and returns when done. Alone, it fetches those that are due."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("feed_ids", nargs="*", type=int, metavar="FEED_ID")
+        parser.add_argument("--all", action="store_true", help="every feed that is not paused or gone, due or not")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        named, everything = set(options["feed_ids"]), options["all"]
+        if named and everything:
+            raise CommandError("Give either --all or feed ids, not both.")
+        active = Feed.objects.filter(paused=False).exclude(due_at=None)
+        feeds = Feed.objects.filter(pk__in=named) if named else active
+        if not (named or everything):
+            feeds = feeds.filter(due_at__lte=timezone.now())
+        ids = set(feeds.values_list("pk", flat=True))
+        if unknown := named - ids:
+            raise CommandError(f"There is no feed {min(unknown)}. `slashfeed subscribe` and the admin show feed ids.")
+
+        newest_before = Entry.objects.aggregate(id=Max("id", default=0))["id"]
+        with countdown("Feeds") as progress:
+            poll_now(sorted(ids), forced=bool(named or everything), progress=progress)
+        with countdown("Full text") as progress:
+            enrich_now(named or None, progress)
+
+        troubled = [feed for feed in Feed.objects.exclude(problem="") if feed.pk in ids]
+        for feed in troubled:
+            self.stdout.write(base.printable(f"Feed {feed.pk} ({feed}): {feed.problem}"))
+        waiting = sum(feed.state == Feed.State.WAITING for feed in troubled)
+        new = Entry.objects.filter(pk__gt=newest_before).count()
+        self.stdout.write(f"{len(ids)} feeds, {new} new entries, {waiting} put off, {len(troubled) - waiting} failed.")

@@ -1,0 +1,1 @@
+"""What SlashFeed sees at an address or in a saved file, before anything is stored."""

@@ -1,0 +1,1 @@
+"""The processes that `serve`, `web` and `worker` run, and keeping them running."""
