@@ -22,6 +22,7 @@ BASE_URL = env.url("SLASHFEED_BASE_URL", "https", "http")
 GUARD = env.parsed("SLASHFEED_ALLOW_NETWORKS", "", Guard.allowing, "a list of ranges like 192.168.1.0/24,127.0.0.0/8")
 PROXY_URL = env.url("SLASHFEED_PROXY_URL", "http", "https")
 SITE_INTERVAL = env.seconds("SLASHFEED_SITE_INTERVAL", 1)
+STARTER_OPML = env.text("SLASHFEED_STARTER_OPML")
 
 RENDERER = env.choice("SLASHFEED_RENDERER", "auto", "browserless", "cdp", "local", "off")
 RENDER_INTERVAL = env.seconds("SLASHFEED_RENDER_INTERVAL", 30)

@@ -5,10 +5,12 @@ from datetime import datetime
 
 from feeds.models import EntryState, Subscription
 from feeds.models.rows import insert_rows
+from feeds.reading.copies import replace_copies
 
 
 def deliver(subscriptions: Iterable[Subscription], dates: Mapping[int, datetime]) -> None:
     """`dates` has the date of each entry, by its id. They arrive unread."""
+    subscriptions = list(subscriptions)
     insert_rows(
         EntryState,
         [
@@ -17,3 +19,4 @@ def deliver(subscriptions: Iterable[Subscription], dates: Mapping[int, datetime]
             for entry_id, date in dates.items()
         ],
     )
+    replace_copies([subscription.user_id for subscription in subscriptions], dates)

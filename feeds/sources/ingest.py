@@ -63,7 +63,7 @@ def ingest(feed: Feed, incoming: Sequence[Incoming], unchanged: Collection[int])
             if entry_id and fingerprints[entry_id] != incoming[position].item.fingerprint:
                 _update(entry_id, incoming[position])
         # Sources put the newest first, and among equal dates the higher id is the newer.
-        return _add(feed, [incoming[position] for position in reversed(matches) if matches[position] is None])
+        return add_new(feed, [incoming[position] for position in reversed(matches) if matches[position] is None])
 
 
 def _likely_entries(feed: Feed, identities: list[Identity]) -> list[tuple[int, ...]]:
@@ -76,7 +76,8 @@ def _likely_entries(feed: Feed, identities: list[Identity]) -> list[tuple[int, .
     return list(entries.values_list("id", "fingerprint", *IDENTITY_COLUMNS))
 
 
-def _add(feed: Feed, new: list[Incoming]) -> list[int]:
+def add_new(feed: Feed, new: list[Incoming]) -> list[int]:
+    """Under ENTRIES_LOCK. The ids are in the order of the items."""
     if not new:
         return []
     now = timezone.now()

@@ -1,11 +1,11 @@
 """A feed's new address, and joining two feeds that turn out to be one."""
 
-from datetime import datetime
 
 from django.db.models import QuerySet
 
-from feeds.models import Entry, EntryState, Feed, FeedEvent, Subscription
+from feeds.models import Entry, Feed, FeedEvent, Subscription
 from feeds.models.locks import serialized
+from feeds.reading.copies import repoint
 from feeds.reading.delivery import deliver
 from feeds.sources.identity import Identity, match
 from feeds.sources.ingest import ENTRIES_LOCK, IDENTITY_COLUMNS
@@ -51,7 +51,7 @@ def _join(old: Feed, new: Feed) -> None:
     for subscription in old.subscriptions.all():
         target = new.subscriptions.filter(user=subscription.user_id).first()
         for state in subscription.states.filter(entry__in=twins):
-            _repoint(state, twins[state.entry_id], dates[twins[state.entry_id]])
+            repoint(state, twins[state.entry_id], dates[twins[state.entry_id]])
         if target:
             subscription.states.update(subscription=target)
             target.folders.add(*subscription.folders.all())
@@ -68,14 +68,3 @@ def _join(old: Feed, new: Feed) -> None:
 
 def _identities(feed: Feed) -> dict[int, Identity]:
     return {row[0]: Identity(*row[1:]) for row in feed.entries.values_list("id", *IDENTITY_COLUMNS)}
-
-
-def _repoint(state: EntryState, entry_id: int, date: datetime) -> None:
-    if other := EntryState.objects.filter(user=state.user_id, entry=entry_id).first():
-        other.read, other.starred = other.read or state.read, other.starred or state.starred
-        other.save()
-        other.labels.add(*state.labels.all())
-        state.delete()
-    else:
-        state.entry_id, state.date = entry_id, date
-        state.save()

@@ -1,0 +1,102 @@
+"""An imported entry is only a copy. When a feed that the user follows brings the original, the marks move there."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django.db.models import QuerySet
+
+from feeds.models import Entry, EntryState, Feed, ImportedEntry
+from scrapers.markup.links import url_key
+
+# Besides the link, this many of GUID, title, text, date and feed must agree: aggregators link to others' posts.
+SIGNS_NEEDED = 2
+
+
+@dataclass(frozen=True)
+class Likeness:
+    """The hashes of an entry's identity, and the addresses of the feed and the site that it is from."""
+
+    guid: int
+    url: int
+    title: int
+    text: int
+    date: int
+    sources: frozenset[str]
+
+    @property
+    def key(self) -> int:
+        return self.url or self.title or self.text
+
+    def signs(self, other: "Likeness") -> int:
+        return sum(
+            (
+                0 != self.guid == other.guid,
+                self.title == other.title,
+                0 != self.text == other.text,
+                0 != self.date == other.date,
+                not self.sources or not self.sources.isdisjoint(other.sources),
+            )
+        )
+
+
+def sources(*addresses: str | None) -> frozenset[str]:
+    return frozenset(url_key(address) for address in addresses if address)
+
+
+def likenesses(entries: QuerySet[Entry]) -> dict[int, Likeness]:
+    rows: Iterable[tuple[Any, ...]] = entries.values_list(
+        *("pk", "guid_hash", "url_hash", "title_hash", "text_hash", "date_hash"),
+        *("feed__url", "feed__site_url", "imported__feed_url", "imported__site_url"),
+    )
+    return {
+        key: Likeness(guid, url, title, text, date, sources(*addresses))
+        for key, guid, url, title, text, date, *addresses in rows
+    }
+
+
+def pair(copies: Mapping[int, Likeness], entries: Mapping[int, Likeness]) -> Iterator[tuple[int, int]]:
+    """The key of each copy that is among the entries, with that of its entry."""
+    by_key, by_key_and_date = defaultdict(list), defaultdict(list)
+    for key, entry in entries.items():
+        by_key[entry.key].append(key)
+        by_key_and_date[entry.key, entry.date].append(key)
+    repeats = Counter(copy.key for copy in copies.values())
+    for position, copy in copies.items():
+        # A status feed gives all its posts one link, and many the same title. Only the date tells them apart.
+        link_tells = copy.url and repeats[copy.key] == 1 == len(by_key[copy.key])
+        candidates = by_key[copy.key] if link_tells else by_key_and_date[copy.key, copy.date]
+        signs, best = max(((copy.signs(entries[key]), key) for key in candidates), default=(0, 0))
+        if signs >= SIGNS_NEEDED:
+            yield position, best
+
+
+def replace_copies(user_ids: Collection[int], dates: Mapping[int, datetime]) -> None:
+    """`dates` has, by their ids, the entries that these users have just been given."""
+    importers = list(ImportedEntry.objects.filter(user__in=user_ids).values_list("user", flat=True).distinct())
+    if not importers:
+        return
+    originals = likenesses(Entry.objects.filter(pk__in=dates).exclude(feed__feed_type=Feed.Type.IMPORTED))
+    keys = {original.key for original in originals.values()}
+    for user_id in importers:
+        copies = likenesses(Entry.objects.filter(imported__user=user_id, imported__key__in=keys))
+        if replaced := dict(pair(copies, originals)):
+            for state in EntryState.objects.filter(entry__in=replaced):
+                repoint(state, replaced[state.entry_id], dates[replaced[state.entry_id]])
+            Entry.objects.filter(pk__in=replaced).delete()
+            Feed.objects.filter(owner=user_id, feed_type=Feed.Type.IMPORTED, entries=None).delete()
+
+
+def repoint(state: EntryState, entry_id: int, date: datetime) -> None:
+    """Move a user's marks to another entry, where they join any that it has."""
+    if other := EntryState.objects.filter(user=state.user_id, entry=entry_id).first():
+        other.read, other.starred = other.read or state.read, other.starred or state.starred
+        other.hidden &= state.hidden
+        other.save()
+        other.labels.add(*state.labels.all())
+        state.delete()
+    else:
+        state.entry_id, state.date = entry_id, date
+        state.save()
