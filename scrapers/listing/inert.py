@@ -15,74 +15,20 @@ from scrapers.page import Page
 __all__ = ["inert_copy", "inert_stylesheet"]
 
 # Besides what runs or loads: SVG animations, which can set any attribute, and tags whose text is not read as text.
-_DROPPED = frozenset(
-    [
-        "script",
-        "meta",
-        "base",
-        "template",
-        "frame",
-        "frameset",
-        "applet",
-        "param",
-        "track",
-        "portal",
-        "noembed",
-        "noframes",
-        "animate",
-        "set",
-        "animatetransform",
-        "animatemotion",
-        "handler",
-        "listener",
-    ]
-)
+_DROPPED = frozenset({
+    "script", "meta", "base", "template", "frame", "frameset", "applet", "param", "portal", "noembed", "noframes",
+    "animate", "set", "animatetransform", "animatemotion", "handler", "listener",
+})  # fmt: skip
 # These leave a box of their size.
 _BOXED = frozenset({"iframe", "object", "embed", "fencedframe"})
 _RENAMED = {"xmp": "pre", "plaintext": "pre"}
 _VOID = frozenset({"area", "br", "col", "hr", "img", "input", "link", "source", "wbr"})
-_DROPPED_ATTRIBUTES = frozenset(
-    [
-        "href",
-        "xlink:href",
-        "src",
-        "srcset",
-        "poster",
-        "background",
-        "action",
-        "formaction",
-        "formmethod",
-        "form",
-        "method",
-        "target",
-        "ping",
-        "download",
-        "srcdoc",
-        "data",
-        "manifest",
-        "integrity",
-        "crossorigin",
-        "nonce",
-        "attributionsrc",
-        "imagesrcset",
-        "autofocus",
-        "autoplay",
-        "contenteditable",
-        "inert",
-        "is",
-        "xml:base",
-        "lowsrc",
-        "dynsrc",
-        "longdesc",
-        "cite",
-        "usemap",
-        "popovertarget",
-        "commandfor",
-        "v-cloak",
-        "x-cloak",
-        "ng-cloak",
-    ]
-)
+_DROPPED_ATTRIBUTES = frozenset({
+    "href", "xlink:href", "src", "srcset", "poster", "background", "action", "formaction", "formmethod", "form",
+    "method", "target", "ping", "download", "srcdoc", "data", "manifest", "integrity", "crossorigin", "nonce",
+    "attributionsrc", "imagesrcset", "autofocus", "autoplay", "contenteditable", "inert", "is", "xml:base", "lowsrc",
+    "dynsrc", "longdesc", "cite", "usemap", "popovertarget", "commandfor", "v-cloak", "x-cloak", "ng-cloak",
+})  # fmt: skip
 # The attributes that load something to look at, and the tags on which they do.
 _ASSETS = {
     "src": {"img", "input"},
@@ -95,7 +41,7 @@ _PAINTS = frozenset(
 )
 _NAME = re.compile(r"[a-z][a-z0-9:_.-]*|_[a-z0-9_-]+")
 _DOCTYPE = re.compile(r"""<!doctype html[\w\s"'/:.-]{0,200}>""", re.IGNORECASE)
-_SRCSET_ENTRY = re.compile(r"[\s,]*+(\S*[^\s,])(?:\s+([\d.]+[wx]))?")
+_SRCSET_ENTRY = re.compile(r"([^\s,](?:\S*[^\s,])?)(?:\s+([\d.]+[wx]))?")
 
 
 def inert_copy(page: Page, asset_url: AssetUrl) -> str:
@@ -104,6 +50,11 @@ def inert_copy(page: Page, asset_url: AssetUrl) -> str:
     base = base_url(root, page.url)
     for index, element in enumerate(root.iter()):
         element.set("data-pick", str(index))
+    # lxml does not know that these have no end tag, and puts all that follows inside them.
+    for element in list(root.iter("embed", "track")):
+        if element.tag == "embed":
+            element.addprevious(root.makeelement("embed", dict(element.attrib)))
+        element.drop_tag()
     reveal(root)
     for fallback in list(root.iter("noscript")):
         # Styles for a browser without scripts are wanted here. Its pleas and tracking frames are not.

@@ -66,13 +66,13 @@ def _place_streamed(root: HtmlElement) -> None:
 def _load_lazy(root: HtmlElement) -> None:
     # A picture that was not lazy keeps its choice of sizes, on which its size in the layout depends.
     eager = {
-        image: srcset
+        image: {"src": image.get("src", ""), "srcset": srcset}
         for image in root.iter("img")
         if (srcset := image.get("srcset")) and not any(name in image.attrib for name in (*LAZY_SOURCES, "data-srcset"))
     }
     promote_images(root)
-    for image, srcset in eager.items():
-        image.set("srcset", srcset)
+    for image, sources in eager.items():
+        image.attrib.update(sources)
     for source in root.xpath("//source[@data-srcset]"):
         source.set("srcset", source.get("data-srcset"))
     for name in _LAZY_BACKGROUNDS:

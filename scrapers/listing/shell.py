@@ -5,7 +5,8 @@ first, and the more it has, the plainer the evidence must be that something is s
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import islice
 
 from lxml.html import HtmlElement
 
@@ -20,6 +21,8 @@ BARE, SPARSE, INTRODUCED = 40, 200, 1000
 ENOUGH_HEADLINES = 3
 # One grey box may stand for a picture or an advertisement. Several stand for a list.
 MIN_SKELETONS = 3
+# A closer look at an element costs a walk up or down the tree, so each signal takes only so many.
+MAX_SUSPECTS = 20
 
 _LOADING = re.compile(
     r"\W*(?:(?:loading|fetching|please wait|(?:wird|werden) geladen|lädt|laden|chargement|cargando|carregando"
@@ -65,15 +68,14 @@ def _empty_mount(root: HtmlElement, substance: Substance) -> str:
 
 
 def _loading_text(root: HtmlElement, substance: Substance) -> str:
-    for element in substance.elements:
-        text = (element.text or "").strip()
-        if _LOADING.fullmatch(text) and element.tag not in ("a", "button", "h1") and _is_in_view(element):
-            return f"it says “{text}”"
+    for element in _first(element for element in substance.elements if _LOADING.fullmatch(_own_text(element))):
+        if element.tag not in ("a", "button", "h1") and _is_in_view(element):
+            return f"it says “{_own_text(element)}”"
     return ""
 
 
 def _skeletons(root: HtmlElement, substance: Substance) -> str:
-    boxes = [element for element in substance.elements if _SKELETON.search(names_of(element))]
+    boxes = _first(element for element in substance.elements if _SKELETON.search(names_of(element)))
     several = sum(len(box) or 1 for box in boxes if is_empty(box)) >= MIN_SKELETONS
     return "it shows placeholders in place of posts" if several else ""
 
@@ -86,20 +88,15 @@ def _unfilled_template(root: HtmlElement, substance: Substance) -> str:
 
 
 def _empty_list(root: HtmlElement, substance: Substance) -> str:
-    for element in substance.elements:
-        named = element.tag == "main" or _LIST_NAME.search(f"{names_of(element)} {element.tag!s}")
-        holder = element.tag in _CONTAINERS or "-" in str(element.tag)
-        if named and holder and is_empty(element) and _is_in_view(element):
+    for element in _first(filter(_is_place_for_posts, substance.elements)):
+        if is_empty(element) and _is_in_view(element):
             return f"{_describe(element)} is left empty for a script to fill"
     return ""
 
 
 def _spinner(root: HtmlElement, substance: Substance) -> str:
-    for element in substance.elements:
-        busy = element.get("aria-busy") == "true" or _SPINNER.search(names_of(element))
-        if busy and _is_in_view(element):
-            return "it shows a loading indicator"
-    return ""
+    busy = (part for part in substance.elements if part.get("aria-busy") == "true" or _SPINNER.search(names_of(part)))
+    return "it shows a loading indicator" if any(map(_is_in_view, _first(busy))) else ""
 
 
 def _plea(root: HtmlElement, substance: Substance) -> str:
@@ -111,6 +108,20 @@ def _plea(root: HtmlElement, substance: Substance) -> str:
 def _only_scripts(root: HtmlElement, substance: Substance) -> str:
     usable = any(element.tag in ("a", "input", "img") for element in substance.elements)
     return "" if usable else "it loads scripts"
+
+
+def _first(suspects: Iterable[HtmlElement]) -> Iterable[HtmlElement]:
+    return islice(suspects, MAX_SUSPECTS)
+
+
+def _own_text(element: HtmlElement) -> str:
+    """With the text after an icon, as in `<p><i class="spinner"></i> Loading…</p>`."""
+    return ((element.text or "").strip() or (element.tail or "").strip())[:80]
+
+
+def _is_place_for_posts(element: HtmlElement) -> bool:
+    holder = element.tag in _CONTAINERS or "-" in str(element.tag)
+    return element.tag == "main" or (holder and bool(_LIST_NAME.search(f"{names_of(element)} {element.tag!s}")))
 
 
 def _is_in_view(element: HtmlElement) -> bool:

@@ -129,7 +129,7 @@ def _possible_rules(items: Sequence[Item], reply: Page, page_url: str) -> Iterat
                 parts.append(found)
     rules: list[Rule] = []
     covered: set[str] = set()
-    for rule, titles in sorted(parts, key=lambda part: -len(part[1])):
+    for rule, titles in sorted(parts, key=lambda part: (-len(part[1]), len(part[0].title_selector))):
         if not titles <= covered:
             covered |= titles
             # A template that was drawn from one post may hold a coincidence, so a hero follows the main list.

@@ -17,190 +17,41 @@ from scrapers.markup.links import MAX_URL_LENGTH, absolute_url
 MAX_BODY_LENGTH = 30_000
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
-_LIST_WORDS = frozenset(
-    [
-        "post",
-        "posts",
-        "article",
-        "articles",
-        "blog",
-        "news",
-        "stories",
-        "entries",
-        "feed",
-        "items",
-        "list",
-        "listing",
-        "releases",
-        "changelog",
-        "updates",
-        "episodes",
-        "content",
-        "search",
-        "graphql",
-        "query",
-        "queries",
-        "latest",
-    ]
-)
+_LIST_WORDS = frozenset({
+    "post", "posts", "article", "articles", "blog", "news", "stories", "entries", "feed", "items", "list", "listing",
+    "releases", "changelog", "updates", "episodes", "content", "search", "graphql", "query", "queries", "latest",
+})  # fmt: skip
 _DATA_WORDS = frozenset(["api", "json", "data"])
-_ASIDE_WORDS = frozenset(
-    [
-        "config",
-        "settings",
-        "menu",
-        "nav",
-        "navigation",
-        "locale",
-        "locales",
-        "translations",
-        "manifest",
-        "me",
-        "user",
-        "users",
-        "tags",
-        "categories",
-        "flags",
-        "comments",
-        "health",
-        "version",
-        "status",
-        "ping",
-        "poll",
-    ]
-)
-_UNWANTED_WORDS = frozenset(
-    [
-        "analytics",
-        "collect",
-        "track",
-        "tracking",
-        "beacon",
-        "telemetry",
-        "metrics",
-        "pixel",
-        "sentry",
-        "rum",
-        "vitals",
-        "ads",
-        "doubleclick",
-        "consent",
-        "log",
-        "logs",
-        "auth",
-        "oauth",
-        "login",
-        "logout",
-        "session",
-        "token",
-        "create",
-        "update",
-        "delete",
-        "remove",
-        "add",
-        "set",
-        "save",
-        "submit",
-        "send",
-        "vote",
-        "like",
-        "subscribe",
-        "unsubscribe",
-        "mark",
-        "increment",
-        "cart",
-        "checkout",
-        "upload",
-    ]
-)
+_ASIDE_WORDS = frozenset({
+    "config", "settings", "menu", "nav", "navigation", "locale", "locales", "translations", "manifest", "me", "user",
+    "users", "tags", "categories", "flags", "comments", "health", "version", "status", "ping", "poll",
+})  # fmt: skip
+_UNWANTED_WORDS = frozenset({
+    "analytics", "collect", "track", "tracking", "beacon", "telemetry", "metrics", "pixel", "sentry", "rum", "vitals",
+    "ads", "doubleclick", "consent", "log", "logs", "auth", "oauth", "login", "logout", "session", "token", "create",
+    "update", "delete", "remove", "add", "set", "save", "submit", "send", "vote", "like", "subscribe", "unsubscribe",
+    "mark", "increment", "cart", "checkout", "upload",
+})  # fmt: skip
 _READ_WORDS = frozenset(
     ["search", "msearch", "query", "queries", "list", "get", "fetch", "find", "filter", "browse", "load"]
 )
-_PAGING_WORDS = frozenset(
-    [
-        "page",
-        "per",
-        "size",
-        "limit",
-        "offset",
-        "skip",
-        "take",
-        "count",
-        "first",
-        "start",
-        "sort",
-        "order",
-        "by",
-        "direction",
-        "lang",
-        "language",
-        "locale",
-        "category",
-        "tag",
-        "tags",
-        "filter",
-        "filters",
-        "type",
-        "number",
-        "index",
-        "cursor",
-        "after",
-    ]
-)
-_SECRET_WORDS = frozenset(
-    [
-        "token",
-        "jwt",
-        "auth",
-        "authorization",
-        "bearer",
-        "signature",
-        "sig",
-        "sign",
-        "signed",
-        "hmac",
-        "nonce",
-        "csrf",
-        "xsrf",
-        "session",
-        "sessionid",
-        "sid",
-        "secret",
-        "password",
-        "credential",
-        "credentials",
-        "expires",
-        "expiry",
-        "expire",
-        "expiration",
-        "exp",
-        "policy",
-        "ticket",
-        "accesstoken",
-        "wpnonce",
-    ]
-)
+_PAGING_WORDS = frozenset({
+    "page", "per", "size", "limit", "offset", "skip", "take", "count", "first", "start", "sort", "order", "by",
+    "direction", "lang", "language", "locale", "category", "tag", "tags", "filter", "filters", "type", "number",
+    "index", "cursor", "after",
+})  # fmt: skip
+_SECRET_WORDS = frozenset({
+    "token", "jwt", "auth", "authorization", "bearer", "signature", "sig", "sign", "signed", "hmac", "nonce", "csrf",
+    "xsrf", "session", "sessionid", "sid", "secret", "password", "credential", "credentials", "expires", "expiry",
+    "expire", "expiration", "exp", "policy", "ticket", "accesstoken", "wpnonce",
+})  # fmt: skip
 _CURSOR_WORDS = frozenset(
     ["cursor", "after", "before", "since", "until", "continuation", "ids", "slugs", "uris", "snapshot"]
 )
-_BUSTERS = frozenset(
-    [
-        "_",
-        "cb",
-        "cachebust",
-        "cachebuster",
-        "cache_bust",
-        "nocache",
-        "bust",
-        "rand",
-        "random",
-        "rnd",
-        "timestamp",
-        "ts",
-        "_t",
-        "_ts",
-    ]
-)
+_BUSTERS = frozenset({
+    "_", "cb", "cachebust", "cachebuster", "cache_bust", "nocache", "bust", "rand", "random", "rnd", "timestamp",
+    "ts", "_t", "_ts",
+})  # fmt: skip
 # Long and random, yet lasting: a site's public key, the id of a collection, the hash of a stored query.
 _LASTING_WORDS = frozenset(["key", "apikey", "id", "hash"])
 

@@ -13,29 +13,34 @@ from tests.support.web import Reply
 
 BASE = "https://site.example/blog/"
 FLAGS = "--disable-background-networking --disable-component-update --disable-sync --disable-quic --no-first-run"
-PICTURE = (
-    '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40"><circle cx="20" cy="20" r="18" fill="teal"/></svg>'
-)
+PICTURE = '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40"><circle cx="20" cy="20" r="18"/></svg>'
 SHEET = "@import 'more.css'; .card{background:url(dot.svg) no-repeat right;border:1px solid} h2 a:link{color:green}"
 STYLED = """<!DOCTYPE html><html lang="en"><head><link rel="stylesheet" href="/site.css">
-<style>main > p::before{content:"<b> & \\201C"} @media (100px<width){main{display:grid;grid-template-columns:1fr 1fr}}
+<style>main > p::before{content:"<b> & \\201C"}
+@media (100px<width){main{display:grid;grid-template-columns:1fr 1fr}}
 .card{& time{color:red}}</style></head><body><nav><a href="/">Home</a> <a name="x">Anchor</a></nav>
-<main><p>Tides &amp; <b>ropes</b> &lt;3 海</p><article class="card"><h2><a href="/1">First post</a></h2><time>5 March</time>
-<img src="dot.svg" srcset="dot.svg 2x"><svg viewBox="0 0 9 9" width="30"><defs><linearGradient id="g"><stop stop-color="red"/>
+<main><p>Tides &amp; <b>ropes</b> &lt;3 海</p><article class="card"><h2><a href="/1">First post</a></h2>
+<time>5 March</time><img src="dot.svg" srcset="large.svg 2x">
+<svg viewBox="0 0 9 9" width="30"><defs><linearGradient id="g"><stop stop-color="red"/>
 <stop offset="1"/></linearGradient><path id="p" d="M0 0h9v9z"/></defs><use href="#p" fill="url(#g)"/></svg></article>
-<div style="height:50px;background:url('dot.svg')"></div><form><input value="Search"><button>Go</button></form></main>"""
+<div style="height:50px;background:url('dot.svg')"></div>
+<form><input value="Search"><button>Go</button></form></main>"""
 ACTIVE = """<meta http-equiv="refresh" content="0;url=/ran"><link rel="preload" as="image" href="/ran">
 <body onload="fetch('/ran')"><script>fetch('/ran')</script><img src="/none" onerror="fetch('/ran')">
 <iframe src="/ran"></iframe><object data="/ran"></object><embed src="/ran"><video src="/ran" autoplay></video>
 <svg onload="fetch('/ran')"><script>fetch('/ran')</script><style><img src=/ran></style>
 <a id="drawn" xlink:href="/ran"><set attributeName="href" to="/ran"/><rect width="50" height="50"/></a></svg>
-<style>p{background:u\\72l(/ran)} p::after{content:"\\3c/style><img src=/ran>"} b{background:image-set("/ran" 1x)}</style>
+<style>p{background:u\\72l(/ran)} p::after{content:"\\3c/style><img src=/ran>"}
+b{background:image-set("/ran" 1x)}</style>
 <p><b>Text</b></p><a id="link" href="/ran" ping="/ran">Link</a>
 <form action="/ran"><button id="send" formaction="/ran" formmethod="get">Send</button></form>"""
-COVERED = """<!doctype html><style>body{display:none} .card{opacity:0} .veil{position:fixed;top:0;left:0;width:100%;height:100%}
-.wrap{position:fixed;inset:0} h2 a::after{content:"";position:absolute;inset:0}</style><div class="wrap"><div class="card">
-<article style="opacity:0;transform:translateY(900px)"><h2><a href="/1">Title</a></h2><time>5 March</time></article></div></div>
-<div class="veil"><h2>Wait</h2></div><div id="cookie-notice" style="position:absolute;inset:0">Accept?</div>"""
+COVERED = """<!doctype html><style>body{display:none} .card{opacity:0}
+.veil{position:fixed;top:0;left:0;width:100%;height:100%}
+.wrap{position:fixed;inset:0} h2 a::after{content:"";position:absolute;inset:0}</style>
+<div class="wrap"><div class="card">
+<article style="opacity:0;transform:translateY(900px)"><h2><a href="/1">Title</a></h2><time>5 March</time></article>
+</div></div><div class="veil"><h2>Wait</h2></div>
+<div id="cookie-notice" style="position:absolute;inset:0">Accept?</div>"""
 
 
 def through_proxy(url):
@@ -58,6 +63,7 @@ def tab(browser, server):
     files = {
         "/site.css": Reply(SHEET, type="text/css"),
         "/more.css": Reply("body{background:wheat}", type="text/css"),
+        "/large.svg": Reply(PICTURE.replace("40", "80"), type="image/svg+xml"),
         "/dot.svg": Reply(PICTURE, type="image/svg+xml"),
     }
 
@@ -97,7 +103,7 @@ def test_the_copy_looks_the_same_and_loads_only_through_the_proxy(tab, server):
 def test_nothing_in_the_copy_runs_loads_or_navigates(tab, server):
     show(tab, server, copy_of(ACTIVE, server.url()))
     for target in ("#drawn", "#link", "#send"):
-        tab.click(target)
+        tab.click(target, timeout=10_000)
     tab.wait_for_load_state("networkidle")
     assert [hit.path for hit in server.hits if hit.path.startswith("/shown")] == ["/shown"]
     assert paths_asked(server) == {"/shown", "/asset"}
@@ -109,13 +115,15 @@ def test_covered_and_invisible_content_can_be_seen_and_picked(tab, server):
         "time",
         """time => {
             const box = time.getBoundingClientRect();
-            return time.checkVisibility({opacityProperty: true}) && document.elementFromPoint(box.x + 3, box.y + 5) === time;
+            const onTop = document.elementFromPoint(box.x + 3, box.y + 5) === time;
+            return onTop && time.checkVisibility({opacityProperty: true});
         }""",
     )
 
 
 def test_each_element_carries_its_index_in_the_original():
-    html = '<script>1</script><!-- note --><div role="dialog"><p>Hi</p></div><p data-pick="0"><a href="/">One</a></p><i>Two</i>'
+    html = '<script>1</script><!-- note --><div role="dialog"><p>Hi</p></div>'
+    html += '<p data-pick="0"><a href="/">One</a></p><i>Two</i>'
     originals = list(parse_html(html).iter())
     picked = parse_html(copy_of(html)).xpath("//body//*")
     assert [originals[int(element.get("data-pick"))].text_content() for element in picked] == ["One", "One", "Two"]
@@ -158,7 +166,10 @@ def test_a_stylesheet_nested_too_deeply_is_dropped():
     assert inert_stylesheet("a{" * 5000, BASE, through_proxy) == ""
 
 
-PIECES = "<svg> </svg> <math> <style> </style> <script> </script> <noscript> <textarea> <title> <xmp> <table> <!-- --> < > \" ' \\3c &lt; <img <a src=x onerror=x href=x url( ) { }"
+PIECES = (
+    "<svg> </svg> <math> <style> </style> <script> </script> <noscript> <textarea> <title> <xmp> <table> "
+    "<!-- --> < > \" ' \\3c &lt; <img <a src=x onerror=x href=x url( ) { }"
+)
 
 
 @given(st.lists(st.sampled_from([*PIECES.split(), " "]), max_size=25).map("".join))
