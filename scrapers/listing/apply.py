@@ -56,7 +56,8 @@ def read_listing(document: Document, rules: Rules) -> Listing:
         items, remarks = _as_items(document, rule, cards)
         warnings += remarks
         # Among cards with links, one without is a header row or an advertisement.
-        needs_link = sum(bool(item.url) for item in items) * 2 >= len(items)
+        linked = sum(bool(item.url) for item in items)
+        needs_link = linked > 0 if rule.url_selector else linked * 2 >= len(items)
         placed += [
             (position, item)
             for position, item in zip(positions, items, strict=True)

@@ -1,6 +1,9 @@
 """A page's markup, parsed once for all the rules that are tried on it."""
 
+import re
+from bisect import bisect_right
 from functools import cached_property
+from itertools import islice
 
 from lxml import etree
 from lxml.html import HtmlElement
@@ -16,6 +19,9 @@ INLINE = frozenset(
     {"a", "abbr", "b", "bdi", "cite", "code", "del", "em", "font", "i", "ins", "kbd", "mark", "q", "s", "small"}
     | {"span", "strong", "sub", "sup", "tt", "u", "wbr", "ruby"}
 )
+
+_FOR_SCREEN_READERS = re.compile(r"(?<![\w:-])(?:sr-only|visually-?hidden|screen-reader-text)\b")
+_YEAR_LABEL = re.compile(r"(?:[^\W\d]{3,10},? )?((?:19|20)\d\d)(?:年(?:\d\d?月)?)?(?: ?\(\d+\)| \d{1,3})?[ #¶]*")
 
 
 class Document:
@@ -44,6 +50,24 @@ class Document:
         """Each element's place in document order."""
         return {element: position for position, element in enumerate(self.root.iter())}
 
+    def year_above(self, element: HtmlElement) -> int:
+        """The year of the archive's heading under which the element stands, or 0."""
+        before = bisect_right(self._years, self.positions[element], key=lambda pair: self.positions[pair[0]])
+        if not before:
+            return 0
+        heading, year = self._years[before - 1]
+        is_over_it = not set(islice(heading.iterancestors(), 2)).isdisjoint(islice(element.iterancestors(), 4))
+        return year if is_over_it else 0
+
+    @cached_property
+    def _years(self) -> list[tuple[HtmlElement, int]]:
+        labels = (
+            (label, _YEAR_LABEL.fullmatch(text_of(label)))
+            for label in self.root.iter()
+            if label.tag in HEADINGS or (len(label) < 2 and _YEAR_LABEL.fullmatch((label.text or "").strip()))
+        )
+        return [(label, int(found[1])) for label, found in labels if found and label.tag not in ("a", "option")]
+
 
 def text_of(element: HtmlElement, gap: str = "") -> str:
     """The words that a reader sees, on one line. `gap` goes between inline elements, which styles may set apart."""
@@ -55,7 +79,7 @@ def text_of(element: HtmlElement, gap: str = "") -> str:
         parts.append(gap if node.tag in INLINE else " ")
         if event == "end":
             parts.append(node.tail or "" if node is not element else "")
-        elif node.tag in UNSEEN:
+        elif node.tag in UNSEEN or (node is not element and _FOR_SCREEN_READERS.search(node.get("class", ""))):
             walk.skip_subtree()
         else:
             parts.append(node.text or "")

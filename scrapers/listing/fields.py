@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from html import escape
 from itertools import chain, islice, takewhile
-from time import thread_time
+from time import monotonic
 
 from lxml import etree
 from lxml.html import HtmlElement
@@ -17,8 +17,8 @@ from scrapers.markup.images import image_source
 from scrapers.markup.selectors import SelectorError, attribute_of, select_values
 from scrapers.markup.text import one_line
 
-# Of processor time, for all the cards of one rule. The largest lists take a second or two.
-MAX_SECONDS = 15
+# For all the cards of one rule. The largest lists take a second or two.
+MAX_SECONDS = 30
 # Longer text is a sentence that happens to name a day.
 MAX_BYLINE_LENGTH = 80
 # A shorter paragraph is a label or a byline.
@@ -27,16 +27,18 @@ MIN_SUMMARY_LENGTH = 40
 OPENERS = (*HEADINGS, "dt")
 
 _BACKGROUND = re.compile(r"""url\(\s*["']?([^"')]+)""")
-_PERMALINK_SIGNS = " #¶§🔗\u200b"
+_GOES_TO = re.compile(r"""(?:location(?:\.href)?\s*=|window\.open\()\s*["']([^"']+)["']\s*(?:[;,)]|$)""")
+# A heading's link to itself. "C#" keeps its sign.
+_PERMALINK_SIGN = re.compile(r"^[#¶🔗] |^[¶🔗\u200b]| ?(?:[¶§🔗\u200b]|(?<!\b[CF])#)$")
 
 Value = HtmlElement | str
 
 
 def read_markup_cards(document: Document, rule: Rule, elements: list[HtmlElement]) -> list[Card]:
-    deadline = thread_time() + MAX_SECONDS
+    deadline = monotonic() + MAX_SECONDS
     cards = []
     for element, following in zip(elements, [*elements[1:], None], strict=False):
-        if thread_time() > deadline:
+        if monotonic() > deadline:
             raise SelectorError("These rules take too long on this page. Use simpler selectors.")
         cards.append(_CardReader(document, rule, element, following).card())
     return cards
@@ -47,13 +49,22 @@ def link_of(value: Value) -> str:
     if isinstance(value, str):
         return value.strip()
     links = chain([value], value.iter("a"), value.iterancestors("a"))
-    return next((href for link in links if (href := link.get("href", "").strip()) not in ("", "#")), "")
+    return next(filter(None, map(href_of, links)), "")
+
+
+def href_of(element: HtmlElement) -> str:
+    """The address that the element itself opens, as a link or through a script."""
+    href = element.get("href", "").strip()
+    if href not in ("", "#") and not href.startswith("javascript:"):
+        return href
+    scripted = _GOES_TO.search(element.get("onclick") or href)
+    return scripted[1] if scripted else (element.get("data-href") or element.get("data-url") or "").strip()
 
 
 def title_of(value: Value) -> str:
     if isinstance(value, str):
         return one_line(value)
-    text = text_of(value).rstrip(_PERMALINK_SIGNS).lstrip("¶§🔗\u200b ").removeprefix("# ")
+    text = _PERMALINK_SIGN.sub("", text_of(value))
     return text or one_line(value.get("title") or value.get("aria-label") or value.get("alt") or "")
 
 
@@ -86,7 +97,7 @@ class _CardReader:
         return Card(
             url=self._url(holder if isinstance(holder, HtmlElement) else self.element),
             title=title,
-            date=self._date(title),
+            date=self._with_year(self._date(title)),
             summary=self._summary(title),
             image=self._image(),
             author=next(filter(None, map(title_of, self._values(rule.author_selector))), ""),
@@ -130,6 +141,12 @@ class _CardReader:
         lines = (line.strip() for part in (self.element, *self.section[:1]) for line in part.itertext())
         bylines = (line for line in lines if 0 < len(line) <= MAX_BYLINE_LENGTH and line not in title)
         return next((line for line in bylines if (date := find_date(line)) and (date.is_complete or date.ago)), "")
+
+    def _with_year(self, text: str) -> str:
+        date = find_date(text)
+        if date and date.day and not date.year and (year := self.document.year_above(self.element)):
+            return f"{year}-{date.month:02}-{date.day:02}"
+        return text
 
     def _summary(self, title: str) -> str:
         if self.rule.summary_selector:

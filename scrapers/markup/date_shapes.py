@@ -33,6 +33,13 @@ _SHAPES = [
         rf"(?<![\d.])(?P<first>[0-3]?\d) ?(?P<mark>[-/.]) ?(?P<second>[0-3]?\d) ?(?P=mark) ?{_YEAR}",
         r"(?<![\w./-])(?P<first>[0-3]?\d)(?P<mark>/)(?P<second>[0-3]?\d)/(?P<year>\d\d)(?![\d/])",
         r"(?<![\w./-])(?P<first>[0-3]\d)(?P<mark>[-.])(?P<second>[0-3]\d)(?P=mark)(?P<year>\d\d)(?![\w.-])",
+        # A calendar leaf, whose parts stand in boxes of their own.
+        rf"^(?P<day>[0-3]?\d) {_YEAR} ?[-/.年] ?(?P<month>[01]?\d)月?$",
+        rf"^{_YEAR}[-/.年 ]+(?P<month>[01]?\d)[-/.月 ]+(?P<day>[0-3]?\d)日?$",
+        rf"^(?P<month>[01]?\d)[-/.](?P<day>[0-3]?\d) {_YEAR}$",
+        rf"^(?P<day>[0-3]?\d) (?P<month>[01]?\d)[-/.月, ]+{_YEAR}$",
+        rf"^{_YEAR} {_DAY} {_NAME}$",
+        rf"^{_NAME} {_YEAR} {_DAY}$",
         rf"{_NUMBER}\.? (?:{'|'.join(AGO_AFTER)})\b",
         rf"\b(?:{'|'.join(AGO_BEFORE)}) (?:[a-z]{{2,7}} )??{_NUMBER}",
         r"(?P<count>\d{1,3}) ?(?P<unit>[^\W\d_]{1,2}) ?[前전]",

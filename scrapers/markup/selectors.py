@@ -7,7 +7,7 @@ later siblings, and `@attribute` alone reads the element's own.
 import re
 from dataclasses import dataclass
 from functools import lru_cache
-from time import thread_time
+from time import monotonic
 from typing import Any
 
 import cssselect
@@ -20,8 +20,8 @@ from scrapers.errors import ScrapeError
 XPATH_PREFIX = "xpath:"
 # Several times the longest path that a browser's "Copy selector" writes.
 MAX_SELECTOR_LENGTH = 1000
-# Of processor time, for one use of one selector. An ordinary one takes milliseconds on the largest page.
-MAX_SECONDS = 2.0
+# For one use of one selector. An ordinary one takes milliseconds on the largest page.
+MAX_SECONDS = 3.0
 
 _ATTRIBUTE = re.compile(r"(?<!\\)@([A-Za-z_][\w:.-]*)$")
 _LITERAL = r""""[^"]*"|'[^']*'"""
@@ -81,7 +81,7 @@ class _Translator(cssselect.HTMLTranslator):
 def _evaluate(element: HtmlElement, selector: str) -> Any:
     find = _compile(selector).find
     try:
-        return find(element, deadline=thread_time() + MAX_SECONDS)
+        return find(element, deadline=monotonic() + MAX_SECONDS)
     except etree.XPathError as error:
         raise SelectorError(f"“{selector}” is not valid XPath: {str(error).lower()}.") from None
     except TimeoutError:
@@ -139,11 +139,12 @@ def _with_deadline(path: str) -> str:
             open_parts[-1] += f"/descendant-or-self::node(){_CHECKPOINT}/"
         else:
             # libxml2 ends a step early at a plain position, but only where that is its last predicate.
-            open_parts[-1] += token[0] + (_CHECKPOINT if token["step"] and not token["nth"] else "")
+            multiplies = token["step"] and not token["nth"] and token.start() > 0
+            open_parts[-1] += token[0] + (_CHECKPOINT if multiplies else "")
     return open_parts[0]
 
 
 def _in_time(_context: object, deadline: float, test: object) -> float | bool:
-    if thread_time() > deadline:
+    if monotonic() > deadline:
         raise TimeoutError
     return test if isinstance(test, float) else bool(test)

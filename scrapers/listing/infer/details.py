@@ -1,7 +1,8 @@
 """Choosing, across a whole group, where the cards keep their dates, summaries, pictures and authors."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from itertools import islice
 from statistics import fmean
 
@@ -12,7 +13,7 @@ from scrapers.listing.fields import MIN_SUMMARY_LENGTH, OPENERS, Value, date_of,
 from scrapers.listing.infer.groups import Group
 from scrapers.listing.infer.names import tag_of, words_of
 from scrapers.listing.infer.outline import MAX_DATE_LINE, Outline, date_line, parent_of
-from scrapers.listing.infer.paths import Paths, gather, path_to_text, paths_to, values_in
+from scrapers.listing.infer.paths import Paths, gather, path_to_text, paths_to, tried_cards, try_paths, with_attribute
 from scrapers.markup.date_shapes import find_date
 from scrapers.markup.dates import machine_date
 from scrapers.markup.selectors import select
@@ -40,14 +41,13 @@ _AUTHOR_WORDS = frozenset({"author", "authors", "byline", "creator", "username"}
 
 def choose_date(outline: Outline, group: Group, title_selector: str) -> str:
     titles = _titles(group, title_selector)
-    options = gather(paths for card in _tried(group) for paths in _date_paths(outline, group, card))
-    options |= _headers_above(outline, group)
+    parts = [paths for card in tried_cards(group) for paths in _date_paths(outline, group, card)]
+    single = cache(lambda value: _date_worth(value, value in titles))
 
     def worth(values: list[Value]) -> float:
-        value = next((value for value in values if _stated(date_of(value))), None)
-        return 0.0 if value is None else _date_worth(value, value in titles)
+        return next(filter(None, map(single, values)), 0.0)
 
-    return _best(group, options, worth)
+    return _best(group, [*parts, _headers_above(outline, group)], worth)
 
 
 def choose_summary(outline: Outline, group: Group, title_selector: str) -> str:
@@ -67,7 +67,7 @@ def choose_summary(outline: Outline, group: Group, title_selector: str) -> str:
         for part in sorted(parts, key=lambda part: -_summary_worth(outline, part))[:2]:
             yield paths_to(card, part)
 
-    return _best(group, gather(found for card in _tried(group) for found in paths(card)), worth)
+    return _best(group, (found for card in tried_cards(group) for found in paths(card)), worth)
 
 
 def choose_author(outline: Outline, group: Group) -> str:
@@ -83,9 +83,7 @@ def choose_author(outline: Outline, group: Group) -> str:
         return 0.0 if isinstance(value, str) or not is_author(value) else 1.0 - 0.2 * bool(len(value))
 
     card = group.sample[0]
-    return _best(
-        group, gather(paths_to(card, part) for part in islice(filter(is_author, _parts(group, card)), 3)), worth
-    )
+    return _best(group, (paths_to(card, part) for part in islice(filter(is_author, _parts(group, card)), 3)), worth)
 
 
 def choose_image(group: Group) -> str:
@@ -100,13 +98,10 @@ def choose_image(group: Group) -> str:
     return '[style*="url("]' if has_background and not pictures else ""
 
 
-def _best(group: Group, options: Paths, worth: Callable[[list[Value]], float]) -> str:
-    scores = {path: fmean(map(worth, values_in(group, path))) - COST_WEIGHT * cost for path, cost in options.items()}
+def _best(group: Group, parts: Iterable[Paths], worth: Callable[[list[Value]], float]) -> str:
+    trials = try_paths(group, parts)
+    scores = {trial.selector: fmean(map(worth, trial.found)) - COST_WEIGHT * trial.cost for trial in trials}
     return max((path for path in scores if scores[path] >= MIN_SHARE), key=scores.__getitem__, default="")
-
-
-def _tried(group: Group) -> list[HtmlElement]:
-    return group.sample[:: max(1, len(group.sample) // 2)]
 
 
 def _titles(group: Group, selector: str) -> set[HtmlElement]:
@@ -122,18 +117,13 @@ def _parts(group: Group, card: HtmlElement, before: bool = False) -> Iterator[Ht
         yield from parts[:PARTS_SEARCHED] + parts[PARTS_SEARCHED:][-PARTS_SEARCHED // 3 :]
 
 
-def _stated(text: str) -> bool:
-    return bool(text and (find_date(text) or machine_date(text)))
-
-
 def _date_paths(outline: Outline, group: Group, card: HtmlElement) -> Iterator[Paths]:
     found = 0
     for part in _parts(group, card, before=True):
         if attribute := next(
             (key for key, value in part.items() if _DATE_ATTRIBUTE.fullmatch(key) and _is_stamp(value)), ""
         ):
-            paths = paths_to(card, part)
-            yield {_with_attribute(path, attribute): cost + 0.5 for path, cost in paths.items()}
+            yield with_attribute(paths_to(card, part), attribute)
         if 3 < outline.sizes[part] <= MAX_DATE_LINE and find_date(text_of(part, gap=" ")):
             yield paths_to(card, part)
             found += 1
@@ -144,16 +134,12 @@ def _date_paths(outline: Outline, group: Group, card: HtmlElement) -> Iterator[P
         if found > 8:
             return
     if card.tag in INLINE:
-        yield {"xpath:preceding-sibling::node()[1]": 6.0, "xpath:following-sibling::node()[1]": 6.0}
+        yield from ({f"xpath:{axis}-sibling::node()[1]": 6.0} for axis in ("preceding", "following"))
 
 
 def _is_stamp(value: str) -> bool:
     date = find_date(value) if 5 < len(value) < 60 else None
     return bool(date and date.is_complete and date.length * 4 > len(value)) or bool(value and machine_date(value))
-
-
-def _with_attribute(path: str, name: str) -> str:
-    return f"{path}/@{name}" if path.startswith("xpath:") else f"{path.removeprefix(':scope')}@{name}"
 
 
 def _headers_above(outline: Outline, group: Group) -> Paths:
@@ -170,6 +156,8 @@ def _headers_above(outline: Outline, group: Group) -> Paths:
 def _date_worth(value: Value, is_title: bool) -> float:
     text = date_of(value)
     date = find_date(text)
+    if not (date or machine_date(text)):
+        return 0.0
     holder = value.getparent() if isinstance(value, str) and hasattr(value, "getparent") else value
     words: frozenset[str] = frozenset()
     if isinstance(holder, HtmlElement):

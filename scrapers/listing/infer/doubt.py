@@ -48,7 +48,6 @@ def belief_in(outline: Outline, main: Verdict, groups: list[Group]) -> Belief:
         score < PLAIN_LIST,
         score < CARDS and (has_login or (is_article and prose >= SENTENCES)),
         score < CARDS and prose >= STORY and leads_page and main.signs["date"] < 0.5,
-        score < CARDS and is_dated_article,
         score < MANY_CARDS and prose >= STORY and is_article and leads_page,
         has_story_address and (prose >= SENTENCES or is_dated_article),
         prose >= LONG_STORY and (is_article or (leads_page and score < MANY_CARDS)),

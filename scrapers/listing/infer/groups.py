@@ -21,9 +21,9 @@ STRAY_SHARE = 0.12
 # How many siblings on either side may hold a card's other parts.
 MAX_SIBLINGS = 4
 # Enough cards to judge a template by.
-SAMPLE_SIZE = 16
+SAMPLE_SIZE = 12
 
-_LANDMARKS = frozenset({"html", "body", "main", "ul", "ol", "nav"})
+_LANDMARKS = frozenset({"html", "body", "main", "nav"})
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,7 +141,7 @@ def _is_in_row(lead: Lead) -> bool:
 
 
 def _ancestors(lead: Lead, count: int) -> Iterator[HtmlElement]:
-    return islice(lead.element.iterancestors(), count)
+    return takewhile(lambda ancestor: ancestor is not lead.ceiling, islice(lead.element.iterancestors(), count))
 
 
 class _Places:
@@ -164,6 +164,9 @@ class _Places:
         if lead.is_section:
             return
         yield self.kind_of(lead)
+        # A dated list and a box of bare links may have the very same tags above them.
+        has_loose_text = bool((parent.text or "").strip() or (element.tail or "").strip())
+        yield by_tag, lead.is_index, has_loose_text, min(len(parent), 2), min(len(element), 1)
         # A front page uses one kind of card at many depths.
         if parent.tag in HEADINGS or near[0][1] or near[1][1]:
             yield near, _look(grandparent), standing

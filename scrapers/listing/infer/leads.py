@@ -1,6 +1,7 @@
 """The elements that may lead to a post: links, and headings that open a section of the page itself."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -8,10 +9,14 @@ from urllib.parse import urlsplit
 
 from lxml.html import HtmlElement
 
+from scrapers.listing.addresses import is_index_page
 from scrapers.listing.document import HEADINGS
+from scrapers.listing.fields import href_of
 from scrapers.listing.infer.outline import Outline, parent_of
 from scrapers.markup.links import absolute_url, url_key
+from scrapers.markup.selectors import select
 
+_ITEMS = ("li", "dt", "tr", "article")
 _SHARING = re.compile(
     r"(?:facebook|twitter|x|linkedin|pinterest|reddit)\.com/(?:share|intent|pin/create|submit)|\?share="
 )
@@ -28,7 +33,10 @@ class Lead:
     key: str
     # Equal for addresses that one template would make.
     shape: str
+    is_index: bool = False
     is_section: bool = False
+    # The list around it, in whose other items are links like this one. Its card cannot be that large.
+    ceiling: HtmlElement | None = None
 
 
 def find_leads(outline: Outline) -> list[Lead]:
@@ -65,23 +73,37 @@ def anchor_holder(heading: HtmlElement) -> HtmlElement | None:
 def _links(outline: Outline) -> Iterator[Lead]:
     document = outline.document
     own_key = url_key(document.page.url.partition("#")[0])
-    known: dict[str, tuple[str, str, str]] = {}
-    for link in outline.root.iter("a"):
-        href = link.get("href", "").strip()
+    known: dict[str, tuple[str, str, str, bool]] = {}
+    links = select(outline.root, "xpath:descendant::*[self::a or @data-href or @data-url or @onclick]")
+    ceilings = _ceilings(links)
+    for link in links:
+        href = href_of(link)
         if href.startswith("#") and not href.startswith(("#/", "#!")):
             continue
         if href not in known:
             url = absolute_url(document.base, href)
-            known[href] = (url, url_key(url), url_shape(url))
-        url, key, shape = known[href]
+            known[href] = (url, url_key(url), url_shape(url), is_index_page(url))
+        url, key, shape, is_index = known[href]
         is_here = key.startswith(own_key) and not key.startswith((own_key + "/", own_key + "!"))
         if url and not is_here and not _SHARING.search(url) and not _PICTURE.search(url):
-            yield Lead(link, url, key, shape)
+            yield Lead(link, url, key, shape, is_index, ceiling=ceilings.get(link))
+
+
+def _ceilings(links: list[HtmlElement]) -> dict[HtmlElement, HtmlElement]:
+    places = {}
+    items: dict[tuple[HtmlElement, int], set[HtmlElement]] = defaultdict(set)
+    for link in links:
+        for depth, item in enumerate(islice(link.iterancestors(), 6)):
+            if item.tag in _ITEMS:
+                places[link] = (parent_of(item), depth)
+                items[places[link]].add(item)
+                break
+    return {link: place[0] for link, place in places.items() if len(items[place]) > 1}
 
 
 def _sections(outline: Outline) -> Iterator[Lead]:
     page_url = outline.document.page.url.partition("#")[0]
-    for number, heading in enumerate(outline.root.iter(*HEADINGS)):
+    for number, heading in enumerate(outline.root.iter(*HEADINGS, "summary")):
         if outline.sizes[heading]:
             holder = anchor_holder(heading)
             url = "" if holder is None else f"{page_url}#{holder.get('id') or holder.get('name')}"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import islice
 
 from lxml.html import HtmlElement
 
@@ -10,6 +11,11 @@ from lxml.html import HtmlElement
 _ROLE_ATTRIBUTES = ("itemprop", "role", "data-testid", "data-test", "data-component", "data-hook", "data-framer-name")
 # More than this many are a utility framework's.
 _MAX_CLASSES = 12
+
+# A position breaks as soon as a badge or a banner is put before it.
+POSITION_COST = 4.0
+# Counting siblings takes time, and a place further down than this is no landmark.
+_MAX_PLACE = 50
 
 _IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,59}")
 # CSS modules add a hash to a name that a person chose: Card_title__3xYz1, title_f1Hy, _title_1a2b3_12.
@@ -59,6 +65,17 @@ def names_of(element: HtmlElement) -> tuple[str, ...]:
     return tuple(names)
 
 
+def place_of(element: HtmlElement) -> int:
+    return 1 + len(list(islice(element.itersiblings(tag_of(element), preceding=True), _MAX_PLACE)))
+
+
+def numbered(element: HtmlElement) -> str:
+    """The tag, with its place among its siblings where it has any of the same."""
+    tag, place = tag_of(element), place_of(element)
+    is_alone = place == 1 and next(element.itersiblings(tag), None) is None
+    return tag if is_alone or place > _MAX_PLACE else f"{tag}:nth-of-type({place})"
+
+
 def shared_names(elements: Iterable[HtmlElement]) -> set[str]:
     return set.intersection(*(set(names_of(element)) for element in elements))
 
@@ -83,6 +100,8 @@ def lasting_classes(classes: str) -> tuple[str, ...]:
 @lru_cache(maxsize=4096)
 def name_cost(name: str) -> float:
     """Lower for a name that says what the element is, and so is likelier to last and to be understood."""
+    if ":nth" in name:
+        return POSITION_COST
     qualifier = re.sub(r"^[\w*-]*[.#]?", "", name)
     if not qualifier:
         return 1.1 if name in _TELLING_TAGS else 2.2 if name in _VAGUE_TAGS else 1.6

@@ -1,21 +1,29 @@
 """Selectors that lead from a card to one of its parts, and what they find in the group's other cards."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 from lxml.html import HtmlElement
 
 from scrapers.listing.fields import Value
 from scrapers.listing.infer.groups import MAX_SIBLINGS, Group
-from scrapers.listing.infer.names import lasting_classes, name_cost, names_of, tag_of
+from scrapers.listing.infer.names import POSITION_COST, lasting_classes, name_cost, names_of, numbered, tag_of
 from scrapers.listing.infer.outline import parent_of
 from scrapers.markup.selectors import select_values
 
-# A position breaks as soon as one card has a badge more.
-POSITION_COST = 4.0
+# XPath is harder to edit than CSS.
 TEXT_COST = 6.0
 
 # Selectors, each with its cost.
 Paths = dict[str, float]
+
+
+@dataclass(frozen=True)
+class Trial:
+    selector: str
+    cost: float
+    # For each card of the group's sample.
+    found: list[list[Value]]
 
 
 def paths_to(card: HtmlElement, part: HtmlElement) -> Paths:
@@ -43,14 +51,36 @@ def path_to_text(card: HtmlElement, part: HtmlElement) -> Paths:
     return {}
 
 
+def with_attribute(paths: Paths, name: str) -> Paths:
+    return {
+        f"{path}/@{name}" if path.startswith("xpath:") else f"{path.removeprefix(':scope')}@{name}": cost + 0.5
+        for path, cost in paths.items()
+    }
+
+
 def gather(paths: Iterable[Paths]) -> Paths:
     """All the selectors, the cheapest first."""
-    merged = {selector: cost for some in paths for selector, cost in some.items()}
-    return dict(sorted(merged.items(), key=lambda pair: pair[1]))
+    merged: Paths = {}
+    for selector, cost in sorted((pair for some in paths for pair in some.items()), key=lambda pair: pair[1]):
+        merged.setdefault(selector, cost)
+    return merged
 
 
-def values_in(group: Group, selector: str) -> list[list[Value]]:
-    return [select_values(card, selector) for card in group.sample]
+def try_paths(group: Group, parts: Iterable[Paths]) -> list[Trial]:
+    """What the ways to each part find. Once one of them finds a single thing in every card, no dearer one is tried."""
+    trials: dict[str, Trial] = {}
+    for paths in parts:
+        for selector, cost in gather([paths]).items():
+            if selector not in trials:
+                trials[selector] = Trial(selector, cost, [select_values(card, selector) for card in group.sample])
+            if all(len(values) == 1 for values in trials[selector].found):
+                break
+    return list(trials.values())
+
+
+def tried_cards(group: Group) -> list[HtmlElement]:
+    """The cards whose parts suggest the selectors."""
+    return list(dict.fromkeys([group.sample[0], group.sample[len(group.sample) // 2], group.sample[-1]]))
 
 
 def _best_names(element: HtmlElement, count: int = 2) -> list[str]:
@@ -62,26 +92,18 @@ def _best_names(element: HtmlElement, count: int = 2) -> list[str]:
 def _paths_down(line: list[HtmlElement]) -> Paths:
     """`line` runs from the part up to a child of the card."""
     part, *holders = line
-    names = _best_names(part)
-    paths = {name: name_cost(name) for name in names}
+    tag, *_ = names = _best_names(part)
+    paths = [{name: name_cost(name) for name in names}]
     for holder in holders[:3]:
-        for outer in _best_names(holder, 1):
-            if outer not in ("div", "span"):
-                paths[f"{outer} {names[0]}"] = name_cost(outer) + 0.6 + 0.5 * (names[0] in ("div", "span"))
+        outers = (outer for outer in _best_names(holder, 1) if outer not in ("div", "span"))
+        paths.append({f"{outer} {tag}": name_cost(outer) + 0.6 + 0.5 * (tag in ("div", "span")) for outer in outers})
     if len(line) <= 5:
-        paths["> " + " > ".join(map(tag_of, reversed(line)))] = 2 + len(line) / 2
-        paths["> " + " > ".join(_numbered(reversed(line)))] = POSITION_COST + len(line) / 2
-    paths[" > ".join(_numbered(reversed(line[:2])))] = POSITION_COST + 0.5
+        paths.append({"> " + " > ".join(map(tag_of, reversed(line))): 2 + len(line) / 2})
+        paths.append({"> " + " > ".join(map(numbered, reversed(line))): POSITION_COST + len(line) / 2})
+    paths.append({" > ".join(map(numbered, reversed(line[:2]))): POSITION_COST + 0.5})
     if part.getnext() is None and part.getprevious() is not None:
-        paths[f"{tag_of(parent_of(part))} > {names[0]}:last-child"] = POSITION_COST
-    return paths
-
-
-def _numbered(elements: Iterable[HtmlElement]) -> Iterator[str]:
-    for element in elements:
-        rank = 1 + len(list(element.itersiblings(str(element.tag), preceding=True)))
-        is_alone = rank == 1 and next(element.itersiblings(str(element.tag)), None) is None
-        yield tag_of(element) if is_alone else f"{tag_of(element)}:nth-of-type({rank})"
+        paths.append({f"{tag_of(parent_of(part))} > {tag}:last-child": POSITION_COST})
+    return gather(paths)
 
 
 def _paths_across(card: HtmlElement, line: list[HtmlElement]) -> Paths:

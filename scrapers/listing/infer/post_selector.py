@@ -7,16 +7,17 @@ from itertools import islice
 
 from lxml.html import HtmlElement
 
-from scrapers.listing.infer.names import name_cost, names_of, tag_of
+from scrapers.listing.infer.names import name_cost, names_of, numbered, place_of, tag_of
 from scrapers.listing.infer.outline import parent_of
 
 # How many parents may be spelled out, as in "section > ul > li".
-MAX_PARENTS = 4
+MAX_PARENTS = 6
 # How many names of each element are tried.
 MAX_NAMES = 4
-# Against a name's cost of about 1: an element that would become a false post, and one that would be passed over.
+# Against a name's cost of about 1: an element that would become a false post, and as many as there are cards
+# that would be passed over.
 HARMFUL_STRAY = 6.0
-HARMLESS_STRAY = 0.3
+HARMLESS_STRAY = 3.0
 # "li" alone may match nothing else today, but will once the site adds a menu.
 BARE_TAG = 2.5
 
@@ -42,8 +43,7 @@ def write_post_selector(root: HtmlElement, cards: list[HtmlElement], is_harmful:
     def penalty(option: _Option) -> float:
         harmful = sum(map(is_harmful, option.strays[:200])) * max(1, len(option.strays) / 200)
         harmless = len(option.strays) - harmful
-        # Cards without links are only passed over while they are the fewer.
-        return option.cost + HARMFUL_STRAY * (harmful + (harmless >= len(cards))) + HARMLESS_STRAY * (harmless > 0)
+        return option.cost + HARMFUL_STRAY * harmful + HARMLESS_STRAY * min(harmless / len(cards), 1)
 
     best = _Option(", ".join(sorted({tag_of(card) for card in cards})), float("inf"), [])
     least = best.cost
@@ -96,6 +96,7 @@ def _in_context(own: _Option, cards: list[HtmlElement], names: Names, least: Cal
     def above(element: HtmlElement) -> frozenset[str]:
         return frozenset().union(*map(names, element.iterancestors()))
 
+    spot = cache(lambda element: (element.tag, place_of(element)))
     selector, cost, tops = own.selector, own.cost, set(cards)
     reached = [(stray, stray) for stray in own.strays]
     for _ in range(MAX_PARENTS + 1):
@@ -107,6 +108,8 @@ def _in_context(own: _Option, cards: list[HtmlElement], names: Names, least: Cal
             (name, [(stray, up) for stray, top in reached if name in names(up := parent_of(top))])
             for name in _shared(parents, names)[:MAX_NAMES]
         ]
+        if len(parents) == 1 and reached and (place := numbered(parent := next(iter(parents)))) != tag_of(parent):
+            steps.append((place, [(stray, up) for stray, top in reached if spot(up := parent_of(top)) == spot(parent)]))
         for name, left in steps:
             vague = BARE_TAG * (is_bare and name.isalnum() and name != "main")
             yield _Option(f"{name} > {selector}", cost + name_cost(name) + vague, [stray for stray, _ in left])

@@ -23,13 +23,14 @@ MIN_SAME_SHAPE = 0.6
 # Two lists that share more than this of their posts are one list.
 MAX_OVERLAP = 0.5
 
-_TRAPPINGS = ("heading", "text", "image", "named")
+_TRAPPINGS = ("heading", "text", "image", "date")
 
 
 class Survey:
     def __init__(self, document: Document) -> None:
         self.outline = Outline(document)
         self.leads = find_leads(self.outline)
+        self._headlines = list(filter(is_headline, self.leads))
         self.groups = sorted(find_groups(self.outline, self.leads), key=self._promise, reverse=True)
         several = [group for group in self.groups if len(group.keys) > 1 or is_headline(group.first)][:MAX_GROUPS]
         self.verdicts = sorted((judge(self.outline, group) for group in several), key=lambda verdict: -verdict.score)
@@ -73,9 +74,11 @@ class Survey:
         """The group without the posts that are already chosen, in cards that hold none of those."""
         leads = [lead for lead in group.cards.values() if not chosen.holds(lead.element)]
         others = [lead for kind in chosen.groups for lead in kind.cards.values()]
+        # A column's lead story must not take the column, with the stories below it, for its card.
+        rivals = [lead for lead in self._headlines if len(fresh) == 1 or chosen.resembles(lead)]
         if len(fresh) == 1:
-            rivals = (lead for lead in self.leads if lead.shape == fresh[0].shape or is_headline(lead))
-            others += (lead for lead in rivals if lead.key != fresh[0].key)
+            rivals += (lead for lead in self.leads if lead.shape == fresh[0].shape)
+        others += (lead for lead in rivals if lead.key not in group.keys)
         kin = group_of(leads, others)
         return Group({}) if set(fresh).isdisjoint(kin.cards.values()) else kin
 
@@ -122,7 +125,7 @@ def _any_folder(shape: str) -> str:
 
 def _belongs(kin: Verdict, main: Verdict) -> bool:
     # Bare links beside full cards are a "Recent posts" box, whatever it is called.
-    is_bare = sum(kin.signs[name] for name in _TRAPPINGS) < 1 and sum(main.signs[name] for name in _TRAPPINGS) > 2
+    is_bare = sum(kin.signs[name] for name in _TRAPPINGS) < 0.5 < sum(main.signs[name] for name in _TRAPPINGS)
     return (
         not is_bare
         and kin.worth >= main.worth * MIN_WORTH_SHARE

@@ -3,18 +3,19 @@
 import math
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice
 from statistics import fmean
 
 from lxml.html import HtmlElement
 
 from scrapers.listing.document import HEADINGS, INLINE
-from scrapers.listing.fields import Value, link_of, title_of
+from scrapers.listing.fields import Value, href_of, link_of, title_of
 from scrapers.listing.infer.groups import Group
 from scrapers.listing.infer.leads import Lead, anchor_holder
-from scrapers.listing.infer.names import words_of
+from scrapers.listing.infer.names import tag_of, words_of
 from scrapers.listing.infer.outline import Outline, parent_of
-from scrapers.listing.infer.paths import Paths, gather, path_to_text, paths_to, values_in
+from scrapers.listing.infer.paths import Paths, Trial, path_to_text, paths_to, tried_cards, try_paths, with_attribute
 from scrapers.listing.infer.scoring import TITLE_WORDS
 from scrapers.markup.date_shapes import find_date
 from scrapers.markup.selectors import select
@@ -52,60 +53,59 @@ _CUT_SHORT = ("...", "…")
 
 
 def choose_title(outline: Outline, group: Group) -> str:
-    options = gather(paths for card in _tried(group) for paths in _title_paths(outline, group, card))
-    worths: dict[Value, float] = {}
+    worth = cache(lambda value, card: _worth(outline, value, group.cards[card]))
+    text = cache(title_of)
 
-    def score(selector: str) -> float:
-        found = [next(filter(title_of, values), None) for values in values_in(group, selector)]
-        pairs = [(card, value) for card, value in zip(group.sample, found, strict=True) if value is not None]
-        for card, value in pairs:
-            if value not in worths:
-                worths[value] = _worth(outline, value, group.cards[card])
-        distinct = len({title_of(value) for _, value in pairs}) / len(found)
-        return (
-            sum(worths[value] for _, value in pairs) / len(found) * math.pow(distinct, 0.7)
-            - COST_WEIGHT * options[selector]
-        )
+    def score(trial: Trial) -> float:
+        firsts = (next(filter(text, values), None) for values in trial.found)
+        pairs = [(value, card) for value, card in zip(firsts, group.sample, strict=True) if value is not None]
+        distinct = len({text(value) for value, _ in pairs}) / len(group.sample)
+        mean = sum(worth(*pair) for pair in pairs) / len(group.sample)
+        return mean * math.pow(distinct, 0.7) - COST_WEIGHT * trial.cost
 
-    return _uncut(group, max(options, key=score, default=""))
+    trials = try_paths(group, (paths for card in tried_cards(group) for paths in _title_paths(outline, group, card)))
+    return _uncut(group, max(trials, key=score).selector) if trials else ""
 
 
-def choose_link(group: Group, title: str) -> str:
+def choose_link(outline: Outline, group: Group, title: str) -> str:
     """A selector for each card's own link, or "" where the cards have none."""
     if group.first.is_section:
         return _choose_anchor(group)
-    options = gather(paths_to(card, group.cards[card].element) for card in _tried(group))
-    folders = {"".join(_FOLDER.findall(link_of(group.cards[card].element))) for card in group.sample}
+    owns = [link_of(group.cards[card].element) for card in group.sample]
+    parts = [paths_to(card, group.cards[card].element) for card in tried_cards(group)]
+    if title[:1].isalpha() and not title.startswith("xpath:") and "@" not in title:
+        parts.append({f"{title} a": 0.5})
+    if (heading := outline.heading(group.first.element)) is not None and group.first.element not in group.cards:
+        parts.append({f"a:has({tag_of(heading)})": 1.5})
+    folders = {"".join(_FOLDER.findall(link)) for link in owns}
     if len(folders) == 1 and (folder := folders.pop()):
-        options[f'a[href*="{folder}"]'] = 3.5
+        parts.append({f'a[href*="{folder}"]': 3.5})
 
-    def score(selector: str) -> float:
-        found = (next(filter(None, map(link_of, values)), "") for values in values_in(group, selector))
-        hits = fmean(link == link_of(group.cards[card].element) for card, link in zip(group.sample, found, strict=True))
-        # The first link of all is right only until a card shows a category above its title.
-        return hits * 100 - options[selector] - (selector in ("a", "> a")) / 2 + (selector == f"{title} a") / 2
+    def score(trial: Trial) -> float:
+        found = [[link for value in values if (link := link_of(value))] for values in trial.found]
+        hits = fmean(links[:1] == [own] for links, own in zip(found, owns, strict=True))
+        # The first of several links is right only until a card shows its category above its title.
+        is_sole = all(set(links) <= {own} for links, own in zip(found, owns, strict=True))
+        return hits * 100 + is_sole * 2 - trial.cost
 
-    return max(options, key=score)
-
-
-def _tried(group: Group) -> list[HtmlElement]:
-    return list(dict.fromkeys([group.sample[0], group.sample[len(group.sample) // 2], group.sample[-1]]))
+    return max(try_paths(group, parts), key=score).selector
 
 
 def _choose_anchor(group: Group) -> str:
-    options: list[str] = []
-    for card in _tried(group):
-        if (holder := anchor_holder(group.cards[card].element)) is not None:
-            attribute = "id" if holder.get("id") else "name"
-            for path in gather([paths_to(card, holder)]):
-                options.append(f"{path}/@{attribute}" if path.startswith("xpath:") else f"{path}@{attribute}")
-    best = max(options, key=lambda path: len({values[0] for values in values_in(group, path) if values}), default="")
-    return best.removeprefix(":scope")
+    parts = (
+        with_attribute(paths_to(card, holder), "id" if holder.get("id") else "name")
+        for card in tried_cards(group)
+        if (holder := anchor_holder(group.cards[card].element)) is not None
+    )
+    trials = try_paths(group, parts)
+    return (
+        max(trials, key=lambda trial: len({values[0] for values in trial.found if values})).selector if trials else ""
+    )
 
 
 def _title_paths(outline: Outline, group: Group, card: HtmlElement) -> Iterator[Paths]:
     lead = group.cards[card]
-    places = [card, *group.after(card)[:2], *group.before(card)[:1]] if group.is_spread else [card]
+    places = [card, *group.after(card)[:2], *group.before(card)] if group.is_spread else [card]
     parts = [part for place in places for part in islice(place.iter(), 80) if 0 < outline.sizes[part] < 400]
     parts.sort(key=lambda part: -_worth(outline, part, lead))
     for part in parts[:PARTS_TRIED]:
@@ -114,7 +114,7 @@ def _title_paths(outline: Outline, group: Group, card: HtmlElement) -> Iterator[
         if len(part) and any(text.strip() for text in part.xpath("text()")):
             yield path_to_text(card, part)
     if not outline.sizes[lead.element]:
-        yield dict.fromkeys(("a@title", "a@aria-label", "img@alt"), 6.0)
+        yield from ({selector: 6.0} for selector in ("a@title", "a@aria-label", "img@alt"))
 
 
 def _worth(outline: Outline, value: Value, lead: Lead) -> float:
@@ -149,7 +149,7 @@ def _markup_signs(outline: Outline, element: HtmlElement, lead: Lead) -> dict[st
     words = frozenset().union(*(words_of(part) for part in line if outline.sizes[part] == size))
     rank = min((HEADINGS.index(str(part.tag)) for part in line if part.tag in HEADINGS), default=None)
     href = link_of(lead.element)
-    links = [link for link in (*element.iterancestors("a"), *element.iter("a")) if link.get("href", "").strip() == href]
+    links = [link for link in (*element.iterancestors("a"), *element.iter("a")) if href_of(link) == href]
     lesser = [part for part in inside if outline.sizes[part] < size]
     return {
         "heading": 0.0 if rank is None else 1.0 - rank * 0.05,

@@ -27,7 +27,7 @@ def write_rules(outline: Outline, groups: list[Group], with_paging: bool = True)
 
 def _write_rule(outline: Outline, group: Group, hrefs: set[str]) -> Rule:
     title = choose_title(outline, group)
-    link = choose_link(group, title)
+    link = choose_link(outline, group, title)
 
     def is_harmful(stray: HtmlElement) -> bool:
         if not link:
