@@ -10,6 +10,7 @@ from django_q.models import Schedule, Task
 
 from feeds.jobs.dispatch import GROUP_TIMEOUT
 from feeds.models import Feed, FeedEvent, Icon, Preview, RobotsFile, Site, Snapshot, WorkerGroup
+from feeds.search import index
 from feeds.sources.visitor import ROBOTS_LIFETIME
 
 # Of each kind, so that a run of polls does not push out the way back from a change of rules.
@@ -44,3 +45,4 @@ def prune() -> None:
     # Those of a user who was deleted.
     Feed.objects.filter(subscriptions=None).delete()
     Icon.objects.filter(feeds=None).delete()
+    index.tidy()

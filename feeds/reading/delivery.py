@@ -5,11 +5,13 @@ from datetime import datetime
 
 from feeds.models import EntryState, Subscription
 from feeds.models.rows import insert_rows
+from feeds.reading.filters import filter_arrivals
 from feeds.reading.copies import replace_copies
 
 
 def deliver(subscriptions: Iterable[Subscription], dates: Mapping[int, datetime]) -> None:
-    """`dates` has the date of each entry, by its id. They arrive unread."""
+    """`dates` has the date of each entry, by its id. They arrive unread, and then meet the filters."""
+    subscriptions = list(subscriptions)
     subscriptions = list(subscriptions)
     insert_rows(
         EntryState,
@@ -19,4 +21,5 @@ def deliver(subscriptions: Iterable[Subscription], dates: Mapping[int, datetime]
             for entry_id, date in dates.items()
         ],
     )
+    filter_arrivals(subscriptions, list(dates))
     replace_copies([subscription.user_id for subscription in subscriptions], dates)

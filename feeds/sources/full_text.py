@@ -10,6 +10,8 @@ from django.utils import timezone
 
 from feeds.models import Entry, EntryBody, EntryState, Feed, FullTextRequest, Furniture
 from feeds.models.entry import SUMMARY_LENGTH
+from feeds.reading.filters import filtering_changes
+from feeds.search import index
 from scrapers.article.article import Article, Hints
 from scrapers.article.furniture import furniture_of, remember
 from scrapers.markup.links import url_key
@@ -69,6 +71,12 @@ def hints_for(entry: Entry) -> Hints:
 @transaction.atomic
 def store_article(entry: Entry, article: Article) -> None:
     """The feed's text stays beside it. What the entry lacks, it takes from the page."""
+    with filtering_changes(entry):
+        _store_article(entry, article)
+        index.refresh([entry.pk])
+
+
+def _store_article(entry: Entry, article: Article) -> None:
     EntryBody.objects.filter(entry=entry).update(full_html=article.content, full_text_note="")
     furniture, _ = Furniture.objects.select_for_update().get_or_create(feed=entry.feed)
     furniture.memory = remember(furniture.memory, article.blocks)

@@ -13,6 +13,8 @@ from feeds.models.entry import SUMMARY_LENGTH
 from feeds.models.locks import serialized
 from feeds.models.rows import insert_rows, update_row
 from feeds.reading.delivery import deliver
+from feeds.search import index
+from feeds.search.documents import Document
 from feeds.sources.full_text import request_for_new
 from feeds.sources.identity import Identity, match
 from scrapers.items import Item
@@ -59,9 +61,12 @@ def ingest(feed: Feed, incoming: Sequence[Incoming], unchanged: Collection[int])
             present={row[0] for row in rows if row[1] in unchanged},
         )
         fingerprints = {row[0]: row[1] for row in rows}
+        edited = []
         for position, entry_id in matches.items():
             if entry_id and fingerprints[entry_id] != incoming[position].item.fingerprint:
                 _update(entry_id, incoming[position])
+                edited.append(entry_id)
+        index.refresh(edited)
         # Sources put the newest first, and among equal dates the higher id is the newer.
         return add_new(feed, [incoming[position] for position in reversed(matches) if matches[position] is None])
 
@@ -84,6 +89,7 @@ def add_new(feed: Feed, new: list[Incoming]) -> list[int]:
     rows = [{"feed_id": feed.pk, "arrived": now, **_entry_row(one), **_dates(one.item.published, now)} for one in new]
     ids = insert_rows(Entry, rows)
     insert_rows(EntryBody, [{"entry_id": key, **_body_row(one.item)} for key, one in zip(ids, new, strict=True)])
+    index.add([Document(ids[at], row["title"], row["author"], new[at].text) for at, row in enumerate(rows)])
     dates = {key: row["date"] for key, row in zip(ids, rows, strict=True)}
     deliver(feed.subscriptions.all(), dates)
     if feed.scraper_enabled:

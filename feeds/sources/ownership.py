@@ -7,6 +7,7 @@ from django.utils import timezone
 from feeds.models import Entry, EntryBody, EntryState, Feed, FullTextRequest, Subscription
 from feeds.models.locks import serialized
 from feeds.models.rows import update_row
+from feeds.search import index
 from feeds.sources.ingest import ENTRIES_LOCK
 from feeds.sources.rule_changes import keep_snapshot, store_rules
 from feeds.sources.wishes import apply_wishes
@@ -57,3 +58,4 @@ def _copy_entries(subscription: Subscription, source: Feed, target: Feed) -> Non
         update_row(EntryState, {"entry_id": old_id, "user_id": subscription.user_id}, {"entry_id": entry.pk})
         if pending := FullTextRequest.objects.filter(entry=old_id).first():
             FullTextRequest.objects.create(entry=entry, site=pending.site)
+    index.refresh(list(target.entries.values_list("pk", flat=True)))

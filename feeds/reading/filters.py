@@ -1,0 +1,118 @@
+"""Running users' filters over entries: as they arrive, when their full text does, or when asked to."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from django.db import connection, transaction
+from django.db.models import QuerySet
+
+from feeds.models import Entry, EntryState, Filter, Subscription, User
+from feeds.reading.filter_actions import Effect, effects_of
+from feeds.search.conditions import Conditions
+from feeds.search.query import QueryError, parse_query
+
+log = logging.getLogger(__name__)
+
+# Each costs every poll that brings the user something a query or two.
+MAX_FILTERS = 200
+# Entries asked about at once, which keeps a statement within SQLite's limits.
+_CHUNK = 2000
+
+# The ids of the states that each effect is due to.
+Due = dict[Effect, set[int]]
+
+
+def filter_arrivals(subscriptions: Sequence[Subscription], entry_ids: Sequence[int]) -> None:
+    """The entries are indexed and have their states. Each filter sees them as they came, so order is of no account."""
+    if subscriptions and entry_ids and _anyone_filters({one.user_id for one in subscriptions}):
+        rules = list(_active(subscriptions))
+        for start in range(0, len(entry_ids), _CHUNK):
+            _apply(_due(rules, subscriptions, entry_ids[start : start + _CHUNK]))
+
+
+@contextmanager
+def filtering_changes(entry: Entry) -> Iterator[None]:
+    """Around a change to an entry's words. Only what was not due before is done, so that nothing is done twice."""
+    subscriptions = Subscription.objects.filter(feed=entry.feed_id)
+    rules = list(Filter.objects.filter(user__in=subscriptions.values("user"), paused=False))
+    followers = list(subscriptions) if rules else []
+    before = _due(rules, followers, [entry.pk])
+    yield
+    # A filter reaches entries older than itself only when the user asks it to.
+    due = _due([rule for rule in rules if rule.created_at <= entry.arrived], followers, [entry.pk])
+    for effect, state_ids in due.items():
+        state_ids -= before.get(effect, set())
+        if state_ids and effect.action.settled:
+            state_ids -= set(_ids(EntryState.objects.filter(effect.action.settled, pk__in=state_ids)))
+    _apply(due)
+
+
+def apply_to_existing(rule: Filter) -> int:
+    """Returns how many entries matched."""
+    state_ids = _ids(conditions_of(rule).states())
+    with transaction.atomic():
+        for effect in effects_of(rule):
+            effect.apply(state_ids)
+    return len(state_ids)
+
+
+def conditions_of(rule: Filter, subscription_ids: Collection[int] | None = None) -> Conditions:
+    """Strict, or `-folder:Work` would match everything once that folder was renamed."""
+    return Conditions(rule.user_id, parse_query(rule.query), strict=True, subscriptions=subscription_ids)
+
+
+def hidden_states(user: User) -> QuerySet[EntryState]:
+    return EntryState.objects.filter(user=user, hidden=True)
+
+
+def bring_back(states: QuerySet[EntryState]) -> int:
+    return states.update(hidden=False)
+
+
+def _anyone_filters(user_ids: Collection[int]) -> bool:
+    """Most polls end here, and building a queryset would cost ten times as much as asking."""
+    with connection.cursor() as cursor:
+        users = ", ".join(f"{key:d}" for key in user_ids)
+        cursor.execute(f"SELECT 1 FROM feeds_filter WHERE user_id IN ({users}) AND NOT paused LIMIT 1")
+        return bool(cursor.fetchone())
+
+
+def _active(subscriptions: Iterable[Subscription]) -> QuerySet[Filter]:
+    return Filter.objects.filter(user__in={one.user_id for one in subscriptions}, paused=False)
+
+
+def _due(rules: Iterable[Filter], subscriptions: Iterable[Subscription], entry_ids: Sequence[int]) -> Due:
+    subscription_ids = [one.pk for one in subscriptions]
+    due: Due = defaultdict(set)
+    for rule in rules:
+        with _contained(f"Filter {rule.pk}"):
+            state_ids = _ids(conditions_of(rule, subscription_ids).states(entry_ids))
+            for effect in effects_of(rule):
+                due[effect].update(state_ids)
+    return due
+
+
+def _apply(due: Due) -> None:
+    for effect in sorted(due, key=lambda effect: effect.turn):
+        if due[effect]:
+            with _contained(f"The filter action {effect.action.setting}"):
+                effect.apply(due[effect])
+
+
+@contextmanager
+def _contained(what: str) -> Iterator[None]:
+    """One user's filter must not cost anybody their entries."""
+    try:
+        with transaction.atomic():
+            yield
+    except QueryError:
+        # The list of filters shows it to the one who can mend it.
+        pass
+    except Exception:
+        log.exception("%s failed, and was skipped.", what)
+
+
+def _ids(states: QuerySet[EntryState]) -> list[int]:
+    return list(states.values_list("pk", flat=True))

@@ -1,0 +1,1 @@
+"""Finding a user's entries by their words, and by where and when they came."""

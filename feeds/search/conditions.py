@@ -1,0 +1,155 @@
+"""A query as conditions on one user's entry states."""
+
+import re
+from collections.abc import Collection
+from datetime import datetime
+from functools import cached_property, reduce
+from operator import or_
+from typing import Any
+
+from django.db.models import F, Lookup, Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from feeds.models import EntryState, Folder, Label, Subscription
+from feeds.search.documents import Match
+from feeds.search.index import engine
+from feeds.search.query import Fact, Field, Query, QueryError, Status, Term, Words
+from feeds.search.words import words_of
+
+_STATUSES = {
+    Status.READ: Q(read=True),
+    Status.UNREAD: Q(read=False),
+    Status.STARRED: Q(starred=True),
+    Status.HIDDEN: Q(hidden=True),
+}
+_LIKE_SIGNS = re.compile(r"[\\%_]")
+
+
+class _Like(Lookup[str]):
+    """Ignores the case of ASCII letters alone, which is all that SQLite can."""
+
+    prepare_rhs = False
+    template = "{} LIKE %s ESCAPE '\\'"
+
+    def as_sql(self, compiler: Any, connection: Any, template: str = template) -> Any:
+        column, parameters = self.process_lhs(compiler, connection)
+        return template.format(column), (*parameters, self.rhs)
+
+    def as_postgresql(self, compiler: Any, connection: Any) -> Any:
+        return self.as_sql(compiler, connection, '{} COLLATE "C" ILIKE %s')
+
+
+class Conditions:
+    """With `strict`, a folder or label that the user does not have is a QueryError, rather than one with no entries.
+
+    A caller that will only ask about the entries of some subscriptions can name them, which saves reading the others.
+    """
+
+    def __init__(
+        self, user_id: int, query: Query, *, strict: bool = False, subscriptions: Collection[int] | None = None
+    ) -> None:
+        self.user_id, self.query, self._strict, self._only = user_id, query, strict, subscriptions
+        self._facts = {term: self._fact(term) for term in query.terms if isinstance(term, Fact)}
+        self._wordy = [clause for clause in query.clauses if any(isinstance(term, Words) for term in clause)]
+
+    @property
+    def has_words(self) -> bool:
+        return bool(self._wordy)
+
+    @property
+    def candidates(self) -> QuerySet[EntryState]:
+        """The states that meet every clause for which the index is not needed."""
+        states = EntryState.objects.filter(user=self.user_id)
+        if Fact(Field.IS, Status.HIDDEN) not in self._facts:
+            states = states.filter(hidden=False)
+        return states.filter(*(self._any(clause, None) for clause in self.query.clauses if clause not in self._wordy))
+
+    def states(self, among: Collection[int] | None = None) -> QuerySet[EntryState]:
+        """Those that match, of all entries or of the given ones."""
+        states = self.candidates.filter(*self._words(among))
+        return states if among is None else states.filter(entry__in=among)
+
+    def _words(self, among: Collection[int] | None) -> list[Q]:
+        """As much as possible goes into one question to the index, which then skips along the rarest word."""
+        required, forbidden, others = [], [], []
+        for clause in self._wordy:
+            wanted = [term for term in clause if isinstance(term, Words) and not term.excluded]
+            if len(wanted) == len(clause):
+                required.append(tuple(phrase for term in wanted for phrase in term.indexed))
+            elif len(clause) == 1 and isinstance(clause[0], Words):
+                forbidden += clause[0].indexed
+            else:
+                others.append(self._any(clause, among))
+        if required:
+            return [_found(Match(tuple(required), tuple(forbidden)), among), *others]
+        return [~_found(Match((tuple(forbidden),)), among), *others] if forbidden else others
+
+    def _any(self, clause: tuple[Term, ...], among: Collection[int] | None) -> Q:
+        met = (self._facts[t] if isinstance(t, Fact) else _found(Match((t.indexed,)), among) for t in clause)
+        return reduce(or_, (~one if term.excluded else one for term, one in zip(clause, met, strict=True)))
+
+    def _fact(self, fact: Fact) -> Q:
+        match fact.field:
+            case Field.IS:
+                return _STATUSES[Status(fact.value)]
+            case Field.BEFORE:
+                return Q(date__lt=timezone.make_aware(datetime.fromisoformat(fact.value)))
+            case Field.AFTER:
+                return Q(date__gte=timezone.make_aware(datetime.fromisoformat(fact.value)))
+            case Field.URL:
+                pattern = _LIKE_SIGNS.sub(r"\\\g<0>", fact.value).replace("*", "%")
+                return Q(_Like(F("entry__url"), f"%{pattern}%"))
+            case Field.FEED:
+                part = _plain(fact.value)
+                return Q(subscription__in=[key for key, names in self._feeds if any(part in name for name in names)])
+            case Field.FOLDER:
+                filed = Subscription.folders.through.objects.filter(folder__in=self._folders(fact.value))
+                return Q(subscription__in=filed.values("subscription"))
+            case _:
+                labelled = EntryState.labels.through.objects.filter(label__in=self._labels(fact.value))
+                return Q(pk__in=labelled.values("entrystate"))
+
+    @cached_property
+    def _feeds(self) -> list[tuple[int, list[str]]]:
+        subscriptions = Subscription.objects.filter(user=self.user_id)
+        if self._only is not None:
+            subscriptions = subscriptions.filter(pk__in=self._only)
+        rows = subscriptions.values_list("pk", "title", "feed__title", "feed__url")
+        return [(key, [_plain(name) for name in names if name]) for key, *names in rows]
+
+    def _folders(self, name: str) -> list[int]:
+        """Those with that name, or whose path ends with it, and all that are inside them."""
+        rows = Folder.objects.filter(user=self.user_id).values_list("pk", "parent", "name")
+        folders = {key: (parent, own) for key, parent, own in rows}
+
+        def path(key: int | None) -> str:
+            names: list[str] = []
+            while key in folders and len(names) < len(folders):
+                key, own = folders[key]
+                names.insert(0, own)
+            return "/".join(names)
+
+        found = [key for key in folders if _plain_path(name) in _plain_path(path(key))]
+        if self._strict and not found:
+            raise QueryError(_("You have no folder named “%s”. Put a name that has spaces in quotes.") % name)
+        return found
+
+    def _labels(self, name: str) -> list[int]:
+        labels = Label.objects.filter(user=self.user_id).values_list("pk", "name")
+        found = [key for key, own in labels if _plain(own) == _plain(name)]
+        if self._strict and not found:
+            raise QueryError(_("You have no label named “%s”. Put a name that has spaces in quotes.") % name)
+        return found
+
+
+def _found(match: Match, among: Collection[int] | None) -> Q:
+    return Q(entry__in=engine().entries(match, among))
+
+
+def _plain(name: str) -> str:
+    return " ".join(words_of(name)) or name.strip()
+
+
+def _plain_path(path: str) -> str:
+    return "/{}/".format("/".join(map(_plain, path.split("/"))))

@@ -1,0 +1,145 @@
+"""Searching a user's entries."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Coalesce
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+
+from feeds.models import EntryState, User
+from feeds.search.conditions import Conditions
+from feeds.search.documents import stored_documents
+from feeds.search.query import Field, Query, QueryError, Words, parse_query
+from feeds.search.relevance import ranked
+from feeds.search.snippets import highlight, snippet
+
+# Ranking reads each entry's text, so it takes this many of the newest matches, and as many of the newest that match
+# in their titles. The others follow them, newest first.
+RANKED = 200
+# The most entries that are checked one by one. A word too rare to fill a page from them has few enough entries to
+# fetch them all from the index and sort them.
+_MAX_CHECKED = 3000
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MICROSECOND = timedelta(microseconds=1)
+_RANK_CURSOR = "r"
+
+# An entry's date and id.
+Place = tuple[datetime, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    entry_id: int
+    snippet: SafeString
+    title: SafeString
+
+
+@dataclass(frozen=True, slots=True)
+class Results:
+    hits: list[Hit]
+    # Asks for the next page. Empty on the last.
+    cursor: str
+
+
+def matching(user: User, query: str) -> QuerySet[EntryState]:
+    """Every match, in no order: for counting and marking. `find` is much faster for a page of them."""
+    return Conditions(user.pk, parse_query(query)).states()
+
+
+def find(user: User, query: str, *, by_relevance: bool = False, cursor: str = "", limit: int = 50) -> Results:
+    """Raises QueryError, also for a folder or label that the user does not have."""
+    conditions = Conditions(user.pk, parse_query(query), strict=True)
+    sought = conditions.query.sought
+    ids, cursor = (_by_relevance if by_relevance and sought else _by_date)(conditions, cursor, limit)
+    in_title = {phrase for term in sought for phrase in term.phrases}
+    in_text = {phrase for term in sought if not term.field for phrase in term.phrases}
+    hits = {
+        document.entry_id: Hit(document.entry_id, snippet(document.text, in_text), highlight(document.title, in_title))
+        for document in stored_documents(ids)
+    }
+    return Results([hits[key] for key in ids if key in hits], cursor)
+
+
+def _by_date(conditions: Conditions, cursor: str, limit: int) -> tuple[list[int], str]:
+    return _page(_newest(conditions, _place(cursor) if cursor else None, limit + 1), limit)
+
+
+def _by_relevance(conditions: Conditions, cursor: str, limit: int) -> tuple[list[int], str]:
+    newest = _newest(conditions, None, RANKED + 1)
+    best, more = set(newest[:RANKED]), len(newest) > RANKED
+    if more:
+        best.update(_newest(Conditions(conditions.user_id, _in_titles(conditions.query)), None, RANKED))
+    if cursor and not cursor.startswith(_RANK_CURSOR):
+        return _page([one for one in _newest(conditions, _place(cursor), RANKED + limit + 1) if one not in best], limit)
+    documents = {document.entry_id: document for document in stored_documents([key for _date, key in best])}
+    by_date = [documents[key] for _date, key in sorted(best, reverse=True) if key in documents]
+    order = ranked(by_date, conditions.query.sought)
+    start = _rank(cursor) if cursor else 0
+    if start + limit < len(order):
+        return order[start : start + limit], f"{_RANK_CURSOR}{start + limit}"
+    return order[start:], _cursor(newest[RANKED - 1]) if more else ""
+
+
+def _in_titles(query: Query) -> Query:
+    """The matches that also have one of the words in their title."""
+    in_title: list[Words] = [replace(term, field=Field.TITLE) for term in query.sought]
+    return Query((*query.clauses, tuple(in_title)))
+
+
+def _newest(conditions: Conditions, before: Place | None, count: int) -> list[Place]:
+    """The index does not know dates, and a common word is in too many entries to sort them all.
+
+    So the newest entries are checked first, for as long as the rate of matches among them promises a full page.
+    """
+    if not conditions.has_words:
+        return _places(conditions.candidates, before, count)
+    found: list[Place] = []
+    checked, step = 0, 2 * count
+    while checked + step <= _MAX_CHECKED:
+        window = _places(conditions.candidates, before, step)
+        matches = set(conditions.states([key for _date, key in window]).values_list("entry", flat=True))
+        found += [place for place in window if place[1] in matches]
+        if len(found) >= count or len(window) < step:
+            return found[:count]
+        checked, before = checked + step, window[-1]
+        step = 2 * count * checked // len(found) - checked if found else _MAX_CHECKED
+    # Sorting by an expression keeps the database from walking all the user's entries in the hope of an early end.
+    rest = _older(conditions.states(), before).order_by(Coalesce("date", "date").desc(), "-entry_id")
+    return found + list(rest.values_list("date", "entry")[: count - len(found)])
+
+
+def _places(states: QuerySet[EntryState], before: Place | None, count: int) -> list[Place]:
+    return list(_older(states, before).order_by("-date", "-entry_id").values_list("date", "entry")[:count])
+
+
+def _older(states: QuerySet[EntryState], before: Place | None) -> QuerySet[EntryState]:
+    return states.filter(Q(date__lt=before[0]) | Q(entry__lt=before[1]), date__lte=before[0]) if before else states
+
+
+def _page(places: list[Place], limit: int) -> tuple[list[int], str]:
+    return [key for _date, key in places[:limit]], _cursor(places[limit - 1]) if len(places) > limit else ""
+
+
+def _cursor(place: Place) -> str:
+    return f"{(place[0] - _EPOCH) // _MICROSECOND}_{place[1]}"
+
+
+def _place(cursor: str) -> Place:
+    with suppress(ValueError, OverflowError):
+        moment, key = map(int, cursor.split("_"))
+        if 0 <= key < 2**63:
+            return _EPOCH + moment * _MICROSECOND, key
+    raise _lost()
+
+
+def _rank(cursor: str) -> int:
+    with suppress(ValueError):
+        return abs(int(cursor.removeprefix(_RANK_CURSOR)))
+    raise _lost()
+
+
+def _lost() -> QueryError:
+    return QueryError(_("This page of results is not known. Search again."))
