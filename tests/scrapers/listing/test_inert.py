@@ -13,6 +13,8 @@ from tests.support.web import Reply
 
 BASE = "https://site.example/blog/"
 FLAGS = "--disable-background-networking --disable-component-update --disable-sync --disable-quic --no-first-run"
+# Otherwise the edges of shapes depend on the order in which the pictures arrive.
+SAME_PIXELS = "--disable-partial-raster"
 PICTURE = '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40"><circle cx="20" cy="20" r="18"/></svg>'
 SHEET = "@import 'more.css'; .card{background:url(dot.svg) no-repeat right;border:1px solid} h2 a:link{color:green}"
 STYLED = """<!DOCTYPE html><html lang="en"><head><link rel="stylesheet" href="/site.css">
@@ -54,7 +56,9 @@ def copy_of(html, url=BASE):
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium_path(), args=[*FLAGS.split(), LOOPBACK_ONLY])
+        yield playwright.chromium.launch(
+            executable_path=chromium_path(), args=[*FLAGS.split(), SAME_PIXELS, LOOPBACK_ONLY]
+        )
 
 
 @pytest.fixture
