@@ -162,7 +162,7 @@ class _CardReader:
     def _image(self) -> str:
         selector = self.rule.image_selector
         values = self._values(selector) if selector else islice(self._within("img"), 3)
-        return next((url for url in map(_image_of, values) if url and not url.startswith("data:")), "")
+        return next((url for url in map(image_of, values) if url and not url.startswith("data:")), "")
 
 
 def _outermost(values: list[Value]) -> list[Value]:
@@ -178,7 +178,7 @@ def _as_html(value: Value) -> str:
     return etree.tostring(value, encoding="unicode", method="html", with_tail=False)
 
 
-def _image_of(value: Value) -> str:
+def image_of(value: Value) -> str:
     if isinstance(value, str):
         style = value
     elif (image := next(value.iter("img"), None)) is not None:

@@ -8,6 +8,7 @@ from scrapers.listing.apply import Listing, read_listing
 from scrapers.listing.data.infer import infer_data_rules
 from scrapers.listing.data.sources import is_json
 from scrapers.listing.document import Document
+from scrapers.listing.infer.abridge import abridged
 from scrapers.listing.infer.doubt import MENU, Belief, belief_in, reads_as_article
 from scrapers.listing.infer.survey import MAX_OVERLAP, Survey
 from scrapers.listing.infer.writing import write_rules
@@ -32,9 +33,10 @@ class Candidate:
 def infer_rules(page: Page) -> list[Candidate]:
     """The page's lists, the best first. There are none where the page is no listing."""
     document = Document(page)
-    if is_json(page):
-        return data_candidates(document)
-    survey = Survey(document)
+    return data_candidates(document) if is_json(page) else candidates_of(document, Survey(abridged(document)))
+
+
+def candidates_of(document: Document, survey: Survey) -> list[Candidate]:
     from_markup = list(_markup_candidates(document, survey))
     if from_markup and not from_markup[0].doubtful:
         return from_markup

@@ -47,7 +47,7 @@ def choose_date(outline: Outline, group: Group, title_selector: str) -> str:
     def worth(values: list[Value]) -> float:
         return next(filter(None, map(single, values)), 0.0)
 
-    return _best(group, [*parts, _headers_above(outline, group)], worth)
+    return _best(group, [*parts, headers_above(outline, group)], worth)
 
 
 def choose_summary(outline: Outline, group: Group, title_selector: str) -> str:
@@ -142,7 +142,7 @@ def _is_stamp(value: str) -> bool:
     return bool(date and date.is_complete and date.length * 4 > len(value)) or bool(value and machine_date(value))
 
 
-def _headers_above(outline: Outline, group: Group) -> Paths:
+def headers_above(outline: Outline, group: Group) -> Paths:
     """Dates that stand once above all the cards of a day."""
     card = group.sample[0]
     for climb, holder in enumerate([card, *islice(card.iterancestors(), 3)]):

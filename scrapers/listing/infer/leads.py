@@ -5,11 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
-from urllib.parse import urlsplit
 
 from lxml.html import HtmlElement
 
-from scrapers.listing.addresses import is_index_page
+from scrapers.listing.addresses import is_index_page, url_shape
 from scrapers.listing.document import HEADINGS
 from scrapers.listing.fields import href_of
 from scrapers.listing.infer.outline import Outline, parent_of
@@ -21,7 +20,6 @@ _SHARING = re.compile(
     r"(?:facebook|twitter|x|linkedin|pinterest|reddit)\.com/(?:share|intent|pin/create|submit)|\?share="
 )
 _PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp|svg)(?:$|\?)", re.IGNORECASE)
-_EXTENSION = re.compile(r"\.[a-z]{2,5}$")
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -47,16 +45,6 @@ def is_headline(lead: Lead) -> bool:
     """Whether it is a link in a heading, or around one."""
     link = lead.element
     return not lead.is_section and any(True for _ in chain(link.iterancestors(*HEADINGS), link.iter(*HEADINGS)))
-
-
-def url_shape(url: str) -> str:
-    """The host, the first folder, the depth and the names of the parameters."""
-    parts = urlsplit(url)
-    *folders, name = parts.path.removesuffix("/index.html").strip("/").split("/")
-    first = re.sub(r"\d+", "0", folders[0]) if folders else ""
-    extension = _EXTENSION.search(name)
-    parameter = parts.query.partition("=")[0] if not name or extension else ""
-    return f"{parts.netloc.removeprefix('www.')}/{first}/{len(folders)}/{extension[0] if extension else ''}?{parameter}"
 
 
 def anchor_holder(heading: HtmlElement) -> HtmlElement | None:

@@ -60,6 +60,11 @@ def _shared(elements: Iterable[HtmlElement], names: Names) -> list[str]:
     return _cheapest(frozenset.intersection(*map(names, elements)))
 
 
+def _plain(elements: Iterable[HtmlElement], names: Names) -> frozenset[str]:
+    """Only tags and classes, which is all that cssselect accepts inside :has()."""
+    return frozenset(name for element in elements for name in names(element) if "[" not in name and "#" not in name)
+
+
 def _cheapest(names: Iterable[str]) -> list[str]:
     return sorted(names, key=lambda name: (name_cost(name), name))
 
@@ -73,15 +78,17 @@ def _own_options(cards: list[HtmlElement], others: list[HtmlElement], names: Nam
     yield from options
     used = frozenset().union(*map(names, cards))
     for option in sorted(options, key=lambda option: len(option.strays))[:1]:
-        foreign = _cheapest({name for stray in option.strays[:20] for name in names(stray) - used if "." in name})
+        foreign = _cheapest(
+            {name for stray in option.strays[:20] for name in names(stray) - used if "." in name and "[" not in name}
+        )
         for name in foreign[:MAX_NAMES]:
             strays = [stray for stray in option.strays if name not in names(stray)]
             yield _Option(f"{option.selector}:not({name[name.index('.') :]})", option.cost + 3, strays)
-        holds = cache(lambda element: frozenset().union(*map(names, islice(element.iterdescendants(), 60))))
+        holds = cache(lambda element: _plain(islice(element.iterdescendants(), 150), names))
         for name in _shared(cards, holds)[: MAX_NAMES * 2] if option.strays else ():
             strays = [stray for stray in option.strays if name in holds(stray)]
             yield _Option(f"{option.selector}:has({name})", option.cost + name_cost(name) + 1.5, strays)
-        children = cache(lambda element: frozenset().union(*map(names, element[:20])))
+        children = cache(lambda element: _plain(element[:20], names))
         for name in _shared(cards, children)[:MAX_NAMES] if option.strays else ():
             strays = [stray for stray in option.strays if name in children(stray)]
             yield _Option(f"{option.selector}:has(> {name})", option.cost + name_cost(name) + 1.6, strays)

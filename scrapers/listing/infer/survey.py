@@ -1,14 +1,13 @@
 """The lists on a page. One list may be several groups: a hero, a row of features, and the rest."""
 
-import re
-from collections import Counter
 from collections.abc import Iterator
 
 from lxml.html import HtmlElement
 
+from scrapers.listing.addresses import Family
 from scrapers.listing.document import Document
 from scrapers.listing.infer.groups import Group, find_groups, group_of
-from scrapers.listing.infer.leads import Lead, find_leads, is_headline, url_shape
+from scrapers.listing.infer.leads import Lead, find_leads, is_headline
 from scrapers.listing.infer.outline import Outline, parent_of
 from scrapers.listing.infer.scoring import Verdict, judge
 
@@ -39,21 +38,22 @@ class Survey:
         """The main group, and the others whose cards are more of the same posts."""
         if main.group.first.is_section:
             return [main.group]
-        chosen = _Chosen(self.outline.document.page.url, main.group)
+        chosen = _Chosen(main.group)
+        family = Family([lead.url for lead in main.group.cards.values()], self.outline.document.page.url)
         for group in self._possible_kin(main):
             if len(chosen.groups) == MAX_KINDS:
                 break
             fresh = [] if group.by_position else [lead for lead in group.cards.values() if chosen.is_new(lead)]
-            if not fresh or sum(map(chosen.resembles, fresh)) < MIN_SAME_SHAPE * len(fresh):
+            if not fresh or sum(family.admits(lead.url) for lead in fresh) < MIN_SAME_SHAPE * len(fresh):
                 continue
-            kin = self._apart(group, fresh, chosen)
+            kin = self._apart(group, fresh, chosen, family)
             if kin.cards and _belongs(judge(self.outline, kin), main):
                 chosen.add(kin)
         return chosen.groups
 
     def other_lists(self, main: list[Group], min_score: float) -> Iterator[list[Group]]:
         """The lists that are neither in the main one nor inside its cards, the best first."""
-        taken = _Chosen(self.outline.document.page.url, *main)
+        taken = _Chosen(*main)
         if len(taken.keys) > len(main[0].keys) * (1 + MAX_OVERLAP):
             yield main[:1]  # For those who want a front page's main section without the rest.
         for verdict in self.verdicts:
@@ -70,12 +70,12 @@ class Survey:
         yield from (group for group in likely if len(group.keys) > 1)
         yield from (group for group in self.groups[:MAX_GROUPS] if len(group.keys) == 1)
 
-    def _apart(self, group: Group, fresh: list[Lead], chosen: "_Chosen") -> Group:
+    def _apart(self, group: Group, fresh: list[Lead], chosen: "_Chosen", family: Family) -> Group:
         """The group without the posts that are already chosen, in cards that hold none of those."""
         leads = [lead for lead in group.cards.values() if not chosen.holds(lead.element)]
         others = [lead for kind in chosen.groups for lead in kind.cards.values()]
         # A column's lead story must not take the column, with the stories below it, for its card.
-        rivals = [lead for lead in self._headlines if len(fresh) == 1 or chosen.resembles(lead)]
+        rivals = [lead for lead in self._headlines if len(fresh) == 1 or family.admits(lead.url)]
         if len(fresh) == 1:
             rivals += (lead for lead in self.leads if lead.shape == fresh[0].shape)
         others += (lead for lead in rivals if lead.key not in group.keys)
@@ -88,17 +88,11 @@ class Survey:
 
 
 class _Chosen:
-    def __init__(self, page_url: str, main: Group, *others: Group) -> None:
-        self.site = url_shape(page_url).partition("/")[0]
+    def __init__(self, *groups: Group) -> None:
         self.groups: list[Group] = []
         self.keys: set[str] = set()
         self.cards: set[HtmlElement] = set()
-        self.shapes = {lead.shape for lead in main.cards.values()}
-        # Where addresses begin with a post's category, there will be more categories than the main group shows.
-        outlines = Counter(_any_folder(shape) for shape in self.shapes)
-        self.open_shapes = {shape for shape, count in outlines.items() if count > 1}
-        self.is_outward = len({shape.partition("/")[0] for shape in self.shapes}) * 2 > max(len(main.cards), 4)
-        for group in (main, *others):
+        for group in groups:
             self.add(group)
 
     def add(self, group: Group) -> None:
@@ -111,16 +105,8 @@ class _Chosen:
     def holds(self, element: HtmlElement) -> bool:
         return element in self.cards or not self.cards.isdisjoint(element.iterancestors())
 
-    def resembles(self, lead: Lead) -> bool:
-        is_elsewhere = self.is_outward and not lead.shape.startswith(self.site)
-        return is_elsewhere or lead.shape in self.shapes or _any_folder(lead.shape) in self.open_shapes
-
     def is_new(self, lead: Lead) -> bool:
         return not lead.is_section and lead.key.partition("#")[0] not in self.keys and not self.holds(lead.element)
-
-
-def _any_folder(shape: str) -> str:
-    return re.sub("/[^/]*", "", shape, count=1)
 
 
 def _belongs(kin: Verdict, main: Verdict) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from itertools import islice
 from statistics import fmean
@@ -18,7 +18,7 @@ from scrapers.listing.infer.outline import Outline, parent_of
 from scrapers.listing.infer.paths import Paths, Trial, path_to_text, paths_to, tried_cards, try_paths, with_attribute
 from scrapers.listing.infer.scoring import TITLE_WORDS
 from scrapers.markup.date_shapes import find_date
-from scrapers.markup.selectors import select
+from scrapers.markup.selectors import select, select_values
 from scrapers.markup.substance import reading_length
 
 # What an element earns for each sign of being the title. Each sign runs from 0 to 1.
@@ -39,6 +39,8 @@ WEIGHTS = {
 }
 # How much a selector's cost counts against what it finds.
 COST_WEIGHT = 0.06
+# Finding a title that was clicked, or seen before a redesign, outweighs every sign.
+KNOWN_TITLE = 20.0
 MAX_TITLE_LENGTH = 220
 # How many parts of a card are tried as its title.
 PARTS_TRIED = 5
@@ -52,7 +54,8 @@ _FOLDER = re.compile(r"^(?:https?://[^/]+)?(/?[A-Za-z][A-Za-z_.-]*(?:/(?=.)|\?[a
 _CUT_SHORT = ("...", "…")
 
 
-def choose_title(outline: Outline, group: Group) -> str:
+def choose_title(outline: Outline, group: Group, known: Mapping[Lead, str]) -> str:
+    told = list(islice(((card, known[lead]) for card, lead in group.cards.items() if lead in known), 3))
     worth = cache(lambda value, card: _worth(outline, value, group.cards[card]))
     text = cache(title_of)
 
@@ -61,9 +64,15 @@ def choose_title(outline: Outline, group: Group) -> str:
         pairs = [(value, card) for value, card in zip(firsts, group.sample, strict=True) if value is not None]
         distinct = len({text(value) for value, _ in pairs}) / len(group.sample)
         mean = sum(worth(*pair) for pair in pairs) / len(group.sample)
-        return mean * math.pow(distinct, 0.7) - COST_WEIGHT * trial.cost
+        fits = sum(
+            next(filter(None, map(text, select_values(card, trial.selector))), "") == title for card, title in told
+        )
+        return mean * math.pow(distinct, 0.7) + KNOWN_TITLE * fits * distinct - COST_WEIGHT * trial.cost
 
-    trials = try_paths(group, (paths for card in tried_cards(group) for paths in _title_paths(outline, group, card)))
+    parts = [paths for card in tried_cards(group) for paths in _title_paths(outline, group, card)]
+    for card, title in told:
+        parts += (paths_to(card, part) for part in _text_parts(outline, group, card) if outline.text(part) == title)
+    trials = try_paths(group, parts)
     return _uncut(group, max(trials, key=score).selector) if trials else ""
 
 
@@ -103,11 +112,14 @@ def _choose_anchor(group: Group) -> str:
     )
 
 
+def _text_parts(outline: Outline, group: Group, card: HtmlElement) -> list[HtmlElement]:
+    places = [card, *group.after(card)[:2], *group.before(card)] if group.is_spread else [card]
+    return [part for place in places for part in islice(place.iter(), 150) if 0 < outline.sizes[part] < 400]
+
+
 def _title_paths(outline: Outline, group: Group, card: HtmlElement) -> Iterator[Paths]:
     lead = group.cards[card]
-    places = [card, *group.after(card)[:2], *group.before(card)] if group.is_spread else [card]
-    parts = [part for place in places for part in islice(place.iter(), 80) if 0 < outline.sizes[part] < 400]
-    parts.sort(key=lambda part: -_worth(outline, part, lead))
+    parts = sorted(_text_parts(outline, group, card)[:40], key=lambda part: -_worth(outline, part, lead))
     for part in parts[:PARTS_TRIED]:
         paths = paths_to(card, part)
         yield paths

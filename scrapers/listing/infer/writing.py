@@ -1,5 +1,6 @@
 """Writing the rules for a list whose cards are known."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from lxml.html import HtmlElement
@@ -7,6 +8,7 @@ from lxml.html import HtmlElement
 from scrapers.listing.fields import link_of
 from scrapers.listing.infer.details import choose_author, choose_date, choose_image, choose_summary
 from scrapers.listing.infer.groups import Group, unwrapped
+from scrapers.listing.infer.leads import Lead
 from scrapers.listing.infer.outline import Outline
 from scrapers.listing.infer.paging import choose_next_page
 from scrapers.listing.infer.post_selector import write_post_selector
@@ -15,18 +17,22 @@ from scrapers.listing.rules import Rule, Rules
 from scrapers.markup.selectors import select_values
 
 
-def write_rules(outline: Outline, groups: list[Group], with_paging: bool = True) -> Rules:
-    """One rule for each kind of card."""
+def write_rules(
+    outline: Outline, groups: list[Group], with_paging: bool = True, titles: Mapping[Lead, str] | None = None
+) -> Rules:
+    """One rule for each kind of card. `titles` are those that some of the posts are known to have."""
     hrefs = {link_of(lead.element) for group in groups for lead in group.cards.values() if not lead.is_section}
-    first, *others = dict.fromkeys(_write_rule(outline, unwrapped(outline, group), hrefs) for group in groups)
+    first, *others = dict.fromkeys(
+        _write_rule(outline, unwrapped(outline, group), hrefs, titles or {}) for group in groups
+    )
     if with_paging:
         cards = {card for group in groups for card in group.cards}
         first = replace(first, next_page_selector=choose_next_page(outline, cards))
     return (first, *others)
 
 
-def _write_rule(outline: Outline, group: Group, hrefs: set[str]) -> Rule:
-    title = choose_title(outline, group)
+def _write_rule(outline: Outline, group: Group, hrefs: set[str], titles: Mapping[Lead, str]) -> Rule:
+    title = choose_title(outline, group, titles)
     link = choose_link(outline, group, title)
 
     def is_harmful(stray: HtmlElement) -> bool:

@@ -1,0 +1,40 @@
+"""Cutting a huge page down to what inference needs: the ten-thousandth card says nothing that the hundredth did not."""
+
+from collections import Counter
+from copy import deepcopy
+
+from lxml.html import HtmlElement
+
+from scrapers.listing.document import Document
+from scrapers.listing.infer.names import lasting_classes
+
+# While a page has more elements than the first figure, it keeps only so many like siblings as the second.
+STEPS = ((5_000, 200), (25_000, 40), (25_000, 12), (25_000, 4))
+
+
+def abridged(document: Document) -> Document:
+    """The document itself, or a shorter copy."""
+    short = document
+    for max_elements, max_alike in STEPS:
+        if short.root.xpath("count(descendant::*)") <= max_elements:
+            break
+        wide = f"descendant::*[*[{max_alike + 1}]]"
+        if short is document and document.root.xpath(wide):
+            short = Document(document.page)
+            short.root = deepcopy(document.root)
+        for parent in short.root.xpath(wide):
+            _thin(parent, max_alike)
+    return short
+
+
+def _thin(parent: HtmlElement, max_alike: int) -> None:
+    """Once one kind of child is over its limit all of that run goes, so that a post of several siblings stays whole."""
+    counts: Counter[tuple[str, tuple[str, ...]]] = Counter()
+    common: set[tuple[str, tuple[str, ...]]] = set()
+    for child in list(parent):
+        look = (str(child.tag), lasting_classes(child.get("class", ""))[:1])
+        counts[look] += 1
+        if counts[look] > max_alike and look not in common:
+            common |= {other for other, count in counts.items() if count > 1}
+        if look in common:
+            parent.remove(child)
