@@ -113,7 +113,7 @@ def _titles(root: HtmlElement, stated: list[str], site: str) -> tuple[str, ...]:
 
 
 def _without_site(title: str, site: str) -> str:
-    """The title in "Post | Site". A dash is also at home inside a title, so what follows one must be the site's name."""
+    """A dash is also at home inside a title, so what follows one goes only if it is the site's name."""
     for separator in _TITLE_SEPARATOR.finditer(title):
         before, after = title[: separator.start()], title[separator.end() :]
         if before == site:

@@ -68,7 +68,7 @@ _NOT_A_NAME = re.compile(r"(?:tag|category|has|no|not|with|without|is|format|typ
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # "anchorWithStickyNavbar" is an anchor.
 _QUALIFIER = re.compile(r"\b(?:with|without|has|no)\b[^|]*")
-_UNSEEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_UNSEEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|(?:left|top)\s*:\s*-\d{4}", re.IGNORECASE)
 _PANEL = re.compile(r"accordion|faq|collaps|answer|toggle|tab-?(?:pane|item|content)|spoiler", re.IGNORECASE)
 _CALLOUT = re.compile(r"note|tip\b|warning|caution|callout|alert|info\b", re.IGNORECASE)
 _HIDING_CLASSES = frozenset(("hidden", "hide", "d-none", "is-hidden", "w-condition-invisible"))

@@ -10,10 +10,10 @@ def _phrases(pattern: str) -> re.Pattern[str]:
 # The whole of a heading.
 TITLE_OF_CLUTTER = _phrases(
     r"\W*(?:related(?: (?:posts?|articles?|stories|content|reading|news|coverage|links|resources|videos?))?"
-    r"|(?:recent|latest|popular|similar|more|other|recommended|top) (?:blog )?(?:posts|articles|stories|news|reads)"
+    r"|(?:recent|latest|popular|similar|more|other|recommended|top) (?:\w+ ){0,2}(?:posts|articles|stories|news|reads)"
     r"|you (?:may|might) (?:also )?(?:like|enjoy|be interested in).*|recommended(?: for you)?|trending(?: now)?"
     r"|more (?:from|on|like) .*|read (?:more|next|also)|also read|up next|keep reading|most (?:read|popular)"
-    r"|don.t miss|(?:table of )?contents|on this page|in this (?:article|post|guide)|jump to"
+    r"|more|don.t miss|(?:table of )?contents|on this page|in this (?:article|post|guide)|jump to"
     r"|share(?: (?:this|on|it)(?: \w+)?)?|like this|tags|\d* ?comments?|leave a (?:reply|comment)"
     r"|ähnliche (?:beiträge|artikel)|mehr zum thema|inhaltsverzeichnis|articles (?:similaires|liés)|[aà] lire aussi"
     r"|sommaire|(?:artículos|noticias) relacionad[oa]s|te puede interesar|leia (?:também|mais)|veja também"
@@ -39,5 +39,6 @@ PROMPT = _phrases(
     r"|\d+ min(?:ute)?s? read|edit this page.*|was this (?:page|article) helpful)\W*$"
     r"|(?:sign up|subscribe) (?:now |here |today )?(?:for|to) .*(?:newsletter|inbox|e-?mail|updates|channel)"
     r"|thanks for reading .*subscribe|follow (?:us|me|[\w .@]{1,40}) on (?:twitter|x|facebook|instagram|linkedin)\b"
-    r"|(?:copyright )?©|copyright \d{4}|this (?:site|website) uses (?:cookies|akismet)|please enable javascript)"
+    r"|(?:copyright )?©|copyright \d{4}|this (?:site|website) uses (?:cookies|akismet)|please enable javascript"
+    r"|(?:media playback is unsupported|your browser does(?: not|n.t) support))"
 )

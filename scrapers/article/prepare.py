@@ -19,6 +19,8 @@ _PERMALINK_SIGNS = frozenset(("", "#", "¶", "§", "🔗", "⚓", "\u200b", "\uf
 _MATH_WRAPPER = re.compile(r"\b(?:katex|mwe-math-element)\b(?!-)")
 # "Why is this?" opens a panel; "Menu" and "Show more" are only controls.
 MIN_QUESTION = 12
+# An inline picture of fewer characters is a blank or a blur that holds the place of the real one.
+MAX_PLACEHOLDER = 1500
 
 
 def prepare(body: HtmlElement, base: str) -> None:
@@ -28,6 +30,8 @@ def prepare(body: HtmlElement, base: str) -> None:
     etree.strip_tags(body, "embed", "wbr")
     promote_players(body)
     promote_images(body)
+    for blur in body.xpath(".//img[starts-with(@src, 'data:')][string-length(@src) < $most]", most=MAX_PLACEHOLDER):
+        blur.drop_tree()
     settle_frames(body, base)
     _settle_buttons(body)
     _settle_anchors(body)

@@ -13,13 +13,16 @@ from scrapers.article.names import Label
 MIN_LEAD_WIDTH = 300
 # An article that shows a picture within its first paragraphs has its lead image already.
 OPENING_PARAGRAPHS = 2
-# How many elements above the headline a lead image may stand.
+# How many elements above the headline a lead image may stand, and how many below it an introduction may end.
 REACH_ABOVE_HEADLINE = 25
+REACH_BELOW_HEADLINE = 300
 _LEAD_NAMES = re.compile(r"feature|hero|lead|cover|wp-post-image|(?:main|post|article|blog)[-_]*(?:image|img)", re.I)
 _NOT_A_LEAD = re.compile(r"logo|icon|avatar|badge|\.svg", re.IGNORECASE)
 # The extension, and the sizes that image services add to a file's name.
 _FILE_ENDING = re.compile(r"(?:[-_]\d+x\d*|-scaled|-p-\d+)?\.\w{3,4}$")
+# A shorter file name, such as "1", is found in any address.
 MIN_STEM = 5
+# A standfirst is shorter, and only says again what the text says.
 MIN_INTRODUCTION = 250
 _IN_A_BOX = "ancestor-or-self::*[position() < 5][self::li or self::figure or contains(@class, 'aption')]"
 
@@ -64,7 +67,7 @@ def _introduction(container: HtmlElement, before: list[HtmlElement], survey: Sur
     """What stands between the headline and the text, where that is more than a standfirst: a summary, key points."""
     if survey.headline not in before:
         return []
-    between = before[before.index(survey.headline) + 1 :]
+    between = before[before.index(survey.headline) + 1 :][:REACH_BELOW_HEADLINE]
     holders, text = set(lineage(container)), letters(container.text_content())
     parts = [
         part

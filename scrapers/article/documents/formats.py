@@ -21,6 +21,9 @@ class Format(StrEnum):
 
 HEAD_BYTES = 4096
 _SIGNATURES = {b"%PDF-": Format.PDF, b"PK\x03\x04": Format.OFFICE, b"\xd0\xcf\x11\xe0": Format.OLD_OFFICE}
+# Compressed data has one control character in ten; text has a stray one at most.
+MAX_CONTROL_SHARE = 0.03
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1a]")
 _SAYS_NOTHING = ("", "application/octet-stream", "binary/octet-stream", "application/download")
 _HTML_PAGE = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
 _HTML_TAG = re.compile(r"<(?:html|body|div|p|article|h1|meta|script|title)[\s>]", re.IGNORECASE)
@@ -50,7 +53,8 @@ def format_of(page: Page) -> Format:
         return Format.PDF
     if "officedocument" in stated:
         return Format.OFFICE
-    if "\0" in text or not (stated.startswith("text/") or stated in _SAYS_NOTHING) or stated == "text/xml":
+    is_binary = len(_CONTROL.findall(text)) > MAX_CONTROL_SHARE * len(text)
+    if is_binary or not (stated.startswith("text/") or stated in _SAYS_NOTHING) or stated == "text/xml":
         return Format.UNKNOWN
     return _kind_of_text(text, stated, file_name(page).suffix.lower())
 

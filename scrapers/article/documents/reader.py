@@ -1,5 +1,7 @@
 """A document as an article."""
 
+import re
+
 from scrapers.article.article import Article, Hints, NoArticle
 from scrapers.article.documents.formats import Format, file_name
 from scrapers.article.documents.sandbox import convert
@@ -14,11 +16,13 @@ from scrapers.page import Page
 # A long report with pictures. Text files are all text, and more than a long novel of it is a log or a data set.
 MAX_BYTES = 25_000_000
 MAX_TEXT_BYTES = 2_000_000
+# A terminal's colours, in a saved log, and stray NULs.
+_NOISE = re.compile(r"\x1b\[[\d;]*m|\x00")
 
 
 def read_document(page: Page, kind: Format, hints: Hints) -> Article:
     _check_readable(page, kind)
-    converted = convert(kind, page.text.encode(errors="replace") if _is_text(kind) else page.body)
+    converted = convert(kind, _clean_text(page) if _is_text(kind) else page.body)
     body = body_of(parse_html("<body>" + converted.html))
     first = body[0] if len(body) > 1 and body[0].tag in HEADINGS else None
     heading = "" if first is None else text_of(first)
@@ -29,7 +33,9 @@ def read_document(page: Page, kind: Format, hints: Hints) -> Article:
         top.tag = "h2"
     content = sanitize(inner_html(body), page.url)
     if not plain_text(content):
-        raise NoArticle("The document holds no text; it may be a scan. Open the original.")
+        raise NoArticle(
+            f"The document holds no text{'' if _is_text(kind) else '; it may be a scan'}. Open the original."
+        )
     return Article(
         url=page.url,
         title=shorten(title or hints.title or one_line(file_name(page).stem), MAX_TITLE),
@@ -37,6 +43,10 @@ def read_document(page: Page, kind: Format, hints: Hints) -> Article:
         author=shorten(one_line(converted.author), MAX_AUTHOR),
         published=parse_timestamp(converted.created),
     )
+
+
+def _clean_text(page: Page) -> bytes:
+    return _NOISE.sub("", page.text).encode(errors="replace")
 
 
 def _is_text(kind: Format) -> bool:

@@ -19,7 +19,9 @@ def p(subject, sentences=3):
 
 
 def page(body, head=""):
-    return f'<!doctype html><html lang="en"><head><title>{TITLE} | Bakery</title>{head}</head><body>{body}</body></html>'
+    return (
+        f'<!doctype html><html lang="en"><head><title>{TITLE} | Bakery</title>{head}</head><body>{body}</body></html>'
+    )
 
 
 INTRO = p("beginning", 2)
@@ -39,7 +41,9 @@ H1 = f"<h1>{TITLE}</h1>"
 LEAD = '<img src="/lead-loaf.jpg" width="1200">'
 
 JUNK = f"<p>CLUTTER {prose('something else', 2)}</p>"
-MENU = "<ul>" + "".join(f'<li><a href="/{name}">CLUTTER {name}</a></li>' for name in ("shop", "blog", "about")) + "</ul>"
+MENU = (
+    "<ul>" + "".join(f'<li><a href="/{name}">CLUTTER {name}</a></li>' for name in ("shop", "blog", "about")) + "</ul>"
+)
 CONTENTS = "<ul>" + "".join(f'<li><a href="#{name}">CLUTTER {name}</a></li>' for name in "abc") + "</ul>"
 SHARE = '<a href="https://www.facebook.com/sharer/sharer.php?u=x">CLUTTER Share</a> <span>CLUTTER 12</span>'
 SIGNUP = f'<h3>CLUTTER Join us</h3>{JUNK}<form><input type="email"><button>Go</button></form>'
@@ -79,10 +83,14 @@ STYLES = {
         <td class="linenos"><pre>1\n2\n3\n4</pre></td><td class="code">{PRE}</td></tr></table><h2>Storing</h2>{STORING}
         <details class="question"><summary>{QUESTION}</summary><p>{ANSWER}</p></details>{NOTES}
         <form class="md-feedback">CLUTTER Was this page helpful?</form></article></div></main>""",
-    "docusaurus": f"""<div id="__docusaurus"><nav>{MENU}</nav><main class="docMainContainer_x1"><div class="row"><div class="col">
+    "docusaurus": f"""<div id="__docusaurus"><nav>{
+        MENU
+    }</nav><main class="docMainContainer_x1"><div class="row"><div class="col">
         <article><nav class="theme-doc-breadcrumbs">{MENU}</nav><div class="tocCollapsible_E1">{CONTENTS}</div>
         <div class="theme-doc-markdown markdown"><header>{H1}</header>{LEAD}{INTRO}
-        <h2 class="anchor anchorWithStickyNavbar_L1">Feeding<a href="#f" class="hash-link">\u200b</a></h2>{FEEDING}{CITED}{FIGURE}
+        <h2 class="anchor anchorWithStickyNavbar_L1">Feeding<a href="#f" class="hash-link">\u200b</a></h2>{FEEDING}{
+        CITED
+    }{FIGURE}
         <lite-youtube videoid="abcdefghijk"></lite-youtube><div class="codeBlockContainer_C1"><pre class="prism-code"><code>{
         "".join(f'<span class="token-line"><span>{line}</span><br></span>' for line in _LINES)
     }</code></pre><button>CLUTTER Copy</button></div><h2>Storing</h2><div role="tabpanel" hidden>{STORING}</div>
