@@ -1,5 +1,7 @@
 from django.urls import include, path
 
 urlpatterns = [
+    path("", include("feeds.views.following.urls")),
     path("", include("feeds.views.reader.urls")),
+    path("", include("feeds.views.organise.urls")),
 ]

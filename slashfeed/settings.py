@@ -38,7 +38,8 @@ ROOT_URLCONF = "slashfeed.urls"
 INSTALLED_APPS = [
     "slashfeed",
     "feeds",
-    "django.contrib.admin",
+    # Loaded with the URLs, so that a command does not pay for it.
+    "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",

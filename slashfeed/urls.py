@@ -5,6 +5,8 @@ from django.urls import include, path
 from slashfeed.first_account import create_first_account
 from slashfeed.health import healthcheck
 
+admin.autodiscover()
+
 urlpatterns = [
     path("healthcheck", healthcheck),
     path("login/", LoginView.as_view(redirect_authenticated_user=True), name="login"),

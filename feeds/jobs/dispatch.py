@@ -30,7 +30,7 @@ def dispatch() -> None:
         return
     with serialized(DISPATCH_LOCK):
         busy = Counter(Lease.objects.values_list("queue", flat=True))
-        groups = max(1, WorkerGroup.objects.filter(seen_at__gt=timezone.now() - GROUP_TIMEOUT).count())
+        groups = max(1, _live_groups().count())
         workers = {Queue.FETCH: groups * settings.FETCH_WORKERS, Queue.RENDER: settings.RENDER_WORKERS}
         # A batch from each lane in turn, so that a thousand due feeds do not hold up one listing.
         while lanes:
@@ -61,6 +61,10 @@ def refresh_soon(feeds: QuerySet[Feed]) -> None:
         dispatch()
 
 
+def has_workers() -> bool:
+    return _live_groups().exists()
+
+
 def run_task(lease_id: int) -> None:
     if lease := leases.start(lease_id):
         perform(LANES[lease.lane], Run(lease_id))
@@ -73,6 +77,10 @@ def perform(lane: Lane, run: Run) -> None:
     finally:
         # Also on django-q2's timeout, which is a SystemExit.
         leases.end(run.lease_id)
+
+
+def _live_groups() -> QuerySet[WorkerGroup]:
+    return WorkerGroup.objects.filter(seen_at__gt=timezone.now() - GROUP_TIMEOUT)
 
 
 def _due(lane: Lane) -> QuerySet[Any]:

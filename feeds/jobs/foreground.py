@@ -5,16 +5,19 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from django.conf import settings
+from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from feeds.jobs.dispatch import DISPATCH_LOCK, perform
+from feeds.jobs.dispatch import DISPATCH_LOCK, perform, start_now
 from feeds.jobs.lanes import LANES, Lane
 from feeds.jobs.spa import RENDER_WINDOW
-from feeds.models import Feed, FullTextRequest, Lease, Queue
+from feeds.models import Feed, FullTextRequest, Lease, Preview, Queue, User
+from feeds.models.fetching import FetchSettings
 from feeds.models.locks import serialized
 from feeds.sources import leases
 from feeds.sources.leases import Run
+from feeds.sources.previews import create_preview
 
 # Between looks at work that a worker has started.
 _WAIT_SECONDS = 0.2
@@ -44,6 +47,21 @@ def enrich_now(feed_ids: Collection[int] | None, progress: Progress = lambda lef
     """Fetch the full text that is due, for these feeds or for all."""
     requests = FullTextRequest.objects.all()
     _drain(requests if feed_ids is None else requests.filter(entry__feed__in=feed_ids), progress)
+
+
+def fetch_page(user: User, url: str, wanted: FetchSettings, *, rendered: bool) -> Preview:
+    """A copy of a page to try selectors on. It is finished on return, unless it is waiting for a browser."""
+    with transaction.atomic():
+        preview = create_preview(user, url, wanted, page_only=True, needs_browser=rendered)
+        lane = LANES["preview"]
+        lease = leases.claim(lane.rows().filter(pk=preview.pk), lane.name, lane.queue)
+        started = lease and leases.start(lease.pk)
+    if started:
+        perform(lane, Run(started.pk))
+    preview.refresh_from_db()
+    if not preview.is_finished:
+        start_now(preview)
+    return preview
 
 
 def _drain(rows: QuerySet[Any], progress: Progress, later: int = 0) -> None:

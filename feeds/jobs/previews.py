@@ -10,18 +10,19 @@ from feeds import outbound
 from feeds.jobs.batch import run_batch
 from feeds.models import Preview
 from feeds.sources.leases import Run
-from feeds.sources.previews import means_for, store_failure, store_survey
+from feeds.sources.previews import means_for, store_failure, store_page, store_survey
 from feeds.sources.visitor import SiteBusy, Visitor
 from scrapers.browser.renderer import Rendered
 from scrapers.errors import ScrapeError
-from scrapers.preview.survey import Stage, Survey, survey
+from scrapers.preview.source import Source
+from scrapers.preview.survey import Stage, Survey, bare_page, survey
 
 
 def make_previews(run: Run) -> None:
-    run_batch(run, list(Preview.objects.filter(lease=run.lease_id)), _survey, store_survey, _fail, paced=False)
+    run_batch(run, list(Preview.objects.filter(lease=run.lease_id)), _survey, _save, _fail, paced=False)
 
 
-def _survey(preview: Preview, visitor: Visitor) -> Survey:
+def _survey(preview: Preview, visitor: Visitor) -> Survey | Source:
     def report(stage: Stage) -> None:
         visitor.in_database(lambda: _ours(preview).update(stage=stage, problem=""))
 
@@ -34,7 +35,16 @@ def _survey(preview: Preview, visitor: Visitor) -> Survey:
         means = means_for(preview, visitor)
     else:
         means = replace(means_for(preview, visitor, report=report), render=hand_over)
+    if preview.page_only:
+        return bare_page(preview.urls[0], means, preview.needs_browser or preview.render_choice)
     return survey(preview.urls, means, render=preview.render_choice)
+
+
+def _save(preview: Preview, found: Survey | Source) -> None:
+    if isinstance(found, Survey):
+        store_survey(preview, found)
+    else:
+        store_page(preview, found)
 
 
 def _fail(preview: Preview, error: ScrapeError) -> None:

@@ -17,6 +17,8 @@ class Preview(Work, FetchSettings):
     created_at = models.DateTimeField(default=timezone.now)
     # The spellings of the address to try.
     urls = models.JSONField()
+    # The page is wanted as it is, to try rules or selectors on.
+    page_only = models.BooleanField(default=False)
     needs_browser = models.BooleanField(default=False)
     stage = models.CharField(max_length=20, blank=True)
     # Why it is waiting, or has found nothing, or has found only feeds.

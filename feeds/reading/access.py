@@ -1,10 +1,12 @@
 """Every check that something belongs to a user. What is another's looks the same as what does not exist: 404."""
 
-from django.db.models import Exists
-from django.http import HttpRequest
+from collections.abc import Set
+
+from django.db.models import Exists, Q, QuerySet
+from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
-from feeds.models import EntryState, Feed, Folder, Icon, Label, Subscription, User
+from feeds.models import EntryState, Feed, Folder, Icon, Label, Preview, PreviewChoice, Snapshot, Subscription, User
 from scrapers.net.profile import ANONYMOUS, Profile
 
 
@@ -16,6 +18,13 @@ def user_of(request: HttpRequest) -> User:
 
 def subscription_of(user: User, subscription_id: int) -> Subscription:
     return get_object_or_404(Subscription.objects.select_related("feed"), user=user, pk=subscription_id)
+
+
+def subscriptions_of(user: User, subscription_ids: Set[int]) -> QuerySet[Subscription]:
+    subscriptions = Subscription.objects.filter(user=user, pk__in=subscription_ids)
+    if subscriptions.count() != len(subscription_ids):
+        raise Http404
+    return subscriptions
 
 
 def state_of(user: User, entry_id: int) -> EntryState:
@@ -41,3 +50,18 @@ def profile_of(user: User, feed_id: int | None) -> Profile:
     """A feed's secrets are sent only on behalf of someone who follows it."""
     feed = Feed.objects.filter(pk=feed_id, subscriptions__user=user).first() if feed_id else None
     return feed.profile if feed else ANONYMOUS
+
+
+def preview_of(user: User, preview_id: int) -> Preview:
+    return get_object_or_404(Preview, user=user, pk=preview_id)
+
+
+def choice_of(user: User, choice_id: int) -> PreviewChoice:
+    return get_object_or_404(PreviewChoice.objects.select_related("preview"), preview__user=user, pk=choice_id)
+
+
+def snapshot_of(user: User, snapshot_id: int) -> Snapshot:
+    """Staff who may change feeds also see the pages of those that they do not follow."""
+    of_feeds = Q(feed__isnull=False) if user.has_perm("feeds.change_feed") else Q(feed__subscriptions__user=user)
+    visible = Snapshot.objects.filter(of_feeds | Q(choices__preview__user=user), pk=snapshot_id)
+    return get_object_or_404(Snapshot, pk__in=visible.values("pk"))

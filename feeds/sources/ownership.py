@@ -2,6 +2,7 @@
 
 from copy import copy
 
+from django.db import transaction
 from django.utils import timezone
 
 from feeds.models import Entry, EntryBody, EntryState, Feed, FullTextRequest, Subscription
@@ -11,6 +12,7 @@ from feeds.search import index
 from feeds.sources.ingest import ENTRIES_LOCK
 from feeds.sources.rule_changes import keep_snapshot, store_rules
 from feeds.sources.wishes import apply_wishes
+from scrapers.listing.rules import Rules
 
 
 def own_feed(subscription: Subscription) -> Feed:
@@ -45,6 +47,14 @@ def save_fetch_changes(feed: Feed) -> None:
     feed.endpoint = feed.suggested_rules = None
     feed.packed_fingerprints = b""
     feed.save()
+
+
+@transaction.atomic
+def set_rules(feed: Feed, rules: Rules, reason: str) -> None:
+    """Rules that a person has typed, picked or approved."""
+    store_rules(feed, rules, reason)
+    feed.rules_typed = True
+    save_fetch_changes(feed)
 
 
 def _copy_entries(subscription: Subscription, source: Feed, target: Feed) -> None:

@@ -14,6 +14,7 @@ from feeds.sources.polling import Poll, record_success
 from feeds.sources.subscriptions import follow
 from feeds.sources.visitor import Visitor
 from scrapers.article.teasers import is_teaser
+from scrapers.errors import ScrapeError
 from scrapers.listing.rules import Rules, rules_as_json
 from scrapers.net.addresses import spellings, split_credentials
 from scrapers.net.client import Request
@@ -44,9 +45,9 @@ def means_for(
     )
 
 
-def create_preview(user: User, address: str, settings: FetchSettings) -> Preview:
+def create_preview(user: User, address: str, settings: FetchSettings, **fields: bool) -> Preview:
     urls = urls_for(address, settings)
-    preview = Preview(user=user, urls=urls, site=site_of(urls[0]))
+    preview = Preview(user=user, urls=urls, site=site_of(urls[0]), **fields)
     preview.copy_settings_from(settings)
     preview.save()
     return preview
@@ -63,12 +64,19 @@ def store_survey(preview: Preview, found: Survey) -> None:
 
 
 @transaction.atomic
-def store_failure(preview: Preview, error: Exception) -> None:
-    if _finish(preview, str(error)) and isinstance(error, NothingToFollow):
-        snapshot = Snapshot.of(error.page)
+def store_page(preview: Preview, bare: Source, problem: str = "") -> None:
+    """A page with no rules yet."""
+    if _finish(preview, problem):
+        snapshot = Snapshot.of(bare.page)
         snapshot.save()
-        way = Way.RENDERED if error.js_reason else Way.MARKUP
-        preview.choices.create(snapshot=snapshot, way=way, url=error.url, rules=[], js_reason=error.js_reason)
+        preview.choices.create(snapshot=snapshot, way=bare.way, url=bare.url, rules=[], js_reason=bare.js_reason)
+
+
+def store_failure(preview: Preview, error: ScrapeError) -> None:
+    if isinstance(error, NothingToFollow):
+        store_page(preview, error.bare, str(error))
+    else:
+        _finish(preview, str(error))
 
 
 def describe(choice: PreviewChoice, source: Source) -> PreviewChoice:

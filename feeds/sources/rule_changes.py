@@ -17,7 +17,12 @@ def store_rules(feed: Feed, rules: Rules, reason: str = "") -> None:
     former = feed.rules
     ListingRule.objects.filter(feed=feed).delete()
     ListingRule.objects.bulk_create(ListingRule(feed=feed, **asdict(rule)) for rule in rules)
-    if former and former != rules:
+    if former != rules:
+        note_rule_change(feed, former, reason)
+
+
+def note_rule_change(feed: Feed, former: Rules, reason: str) -> None:
+    if former:
         feed.events.create(kind=FeedEvent.Kind.RULES_CHANGED, message=reason, former_rules=rules_as_json(former))
 
 

@@ -22,9 +22,13 @@ class Profile:
     cookies: str = field(default="", repr=False)
     headers: tuple[tuple[str, str], ...] = field(default=(), repr=False)
 
+    def belongs_to(self, url: str) -> bool:
+        """The same host's https counts as the origin, since it only adds safety."""
+        return bool(self.origin) and origin_of(url) in (self.origin, self.origin.replace("http://", "https://", 1))
+
     def secret_headers(self, url: str) -> dict[str, str]:
-        """Empty for any other origin. The same host's https counts as the origin, since it only adds safety."""
-        if not self.origin or origin_of(url) not in (self.origin, self.origin.replace("http://", "https://", 1)):
+        """Empty for any other origin."""
+        if not self.belongs_to(url):
             return {}
         headers = dict(self.headers)
         if self.username or self.password:

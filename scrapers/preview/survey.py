@@ -36,13 +36,11 @@ class Stage(StrEnum):
 
 
 class NothingToFollow(ScrapeError):
-    """`page` is the one that was searched, on which a person may still be able to point out the posts."""
+    """`bare` is the page that was searched, on which a person may still be able to point out the posts."""
 
     def __init__(self, message: str, url: str, page: Page, js_reason: str = "") -> None:
         super().__init__(message)
-        self.url = url
-        self.page = page
-        self.js_reason = js_reason
+        self.bare = Source(Way.RENDERED if js_reason else Way.MARKUP, url, page, js_reason=js_reason)
 
 
 @dataclass(frozen=True)
@@ -90,6 +88,17 @@ def survey(urls: Sequence[str], means: Means, rules: Rules = (), render: bool | 
         note = "" if has_own_feed else str(error)
     feeds = [scoped(feed, page.url, listings[0] if listings else None) for feed in feeds]
     return Survey(tuple(sorted(feeds + listings, key=_rank)), note)
+
+
+def bare_page(url: str, means: Means, render: bool | None = None) -> Source:
+    """The page as a poll would get it, with no rules."""
+    means.check_robots(url)
+    with naming_barriers():
+        if not render:
+            page = means.fetch(url)
+            if render is False or not (reason := shell_reason(page)):
+                return Source(Way.MARKUP, url, page)
+        return Source(Way.RENDERED, url, means.render(url).page, js_reason=CHOSEN if render else reason)
 
 
 def _rank(source: Source) -> tuple[bool, bool]:

@@ -64,7 +64,7 @@ def _visit(address: str, kind: Kind | None, rules: Rules) -> Sight:
         try:
             found = survey(urls, means, rules)
         except NothingToFollow as nothing:
-            sight = look_at(nothing.page, kind, rules)
+            sight = look_at(nothing.bare.page, kind, rules)
             return replace(sight, warnings=tuple(dict.fromkeys((str(nothing), *sight.warnings))))
     fitting = [one for one in found.sources if kind is None or bool(one.rules) == (kind is Kind.LISTING)]
     if not fitting:

@@ -1,0 +1,1 @@
+"""Adding a feed or a page, and changing how it is followed."""
