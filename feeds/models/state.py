@@ -47,6 +47,7 @@ class EntryState(models.Model):
             Index(fields=["user", "date", "entry"], condition=UNREAD, name="state_unread"),
             Index(fields=["user", "subscription"], condition=UNREAD, name="state_unread_counts"),
             Index(fields=["user", "date", "entry"], condition=Q(starred=True), name="state_starred"),
+            Index(fields=["user", "date", "entry"], condition=Q(hidden=True), name="state_hidden"),
         ]
 
     def __str__(self) -> str:
