@@ -5,15 +5,18 @@ from feeds.models.furniture import Furniture
 from feeds.models.icon import Icon
 from feeds.models.imports import ImportedEntry, OpmlImport
 from feeds.models.preview import Preview, PreviewChoice
+from feeds.models.published import PublishedFeed
 from feeds.models.rules import ListingRule, Snapshot
 from feeds.models.searches import SavedSearch, SearchDocument
 from feeds.models.site import RobotsFile, Site
 from feeds.models.state import EntryState, Label
 from feeds.models.subscription import Folder, Subscription
+from feeds.models.tokens import ApiToken, TokenFailure
 from feeds.models.user import User
 from feeds.models.work import Lease, Queue, Work, WorkerGroup
 
 __all__ = [
+    "ApiToken",
     "Entry",
     "EntryBody",
     "EntryState",
@@ -31,6 +34,7 @@ __all__ = [
     "OpmlImport",
     "Preview",
     "PreviewChoice",
+    "PublishedFeed",
     "Queue",
     "RobotsFile",
     "SavedSearch",
@@ -38,6 +42,7 @@ __all__ = [
     "Site",
     "Snapshot",
     "Subscription",
+    "TokenFailure",
     "User",
     "Work",
     "WorkerGroup",

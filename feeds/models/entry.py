@@ -22,6 +22,8 @@ class Entry(models.Model):
     arrived = models.DateTimeField()
     # What lists show and sort by: the stated date, but no later than the arrival.
     date = models.DateTimeField()
+    # Until when it is, or was, kept from sync clients for its full text to come. Null if it never was.
+    held_until = models.DateTimeField(null=True)
 
     # By these an item is recognised when it comes again.
     fingerprint = models.BigIntegerField(default=0)
@@ -33,7 +35,10 @@ class Entry(models.Model):
 
     class Meta:
         verbose_name_plural = "entries"
-        indexes = [models.Index(fields=["feed", "date"], name="entry_by_feed")]
+        indexes = [
+            models.Index(fields=["feed", "date"], name="entry_by_feed"),
+            models.Index(fields=["held_until"], condition=models.Q(held_until__isnull=False), name="entry_held"),
+        ]
 
     def __str__(self) -> str:
         return self.title or self.summary

@@ -1,11 +1,11 @@
 """Which entries get their full text, and storing it."""
 
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import datetime, timedelta
 from urllib.parse import urldefrag
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from feeds.models import Entry, EntryBody, EntryState, Feed, FullTextRequest, Furniture
@@ -20,6 +20,8 @@ from scrapers.net.sites import site_of
 
 # Of a feed's back catalogue only this many are fetched unasked. The others are when someone opens them.
 BACKFILL_ENTRIES = 30
+# Sync clients fetch an entry only once, so a new one waits for the first attempt at its full text, but no longer.
+MAX_HOLD = timedelta(minutes=5)
 
 
 def request_for_new(feed: Feed, entry_ids: list[int]) -> None:
@@ -27,6 +29,8 @@ def request_for_new(feed: Feed, entry_ids: list[int]) -> None:
         _request(feed, Entry.objects.filter(feed=feed, pk__gte=entry_ids[0]))
     else:
         request_backfill(feed)
+    awaiting = Entry.objects.filter(pk__in=FullTextRequest.objects.filter(entry__gte=entry_ids[0]).values("entry"))
+    awaiting.update(held_until=F("arrived") + MAX_HOLD)
 
 
 def request_backfill(feed: Feed, *, redo: bool = False) -> None:
@@ -74,6 +78,7 @@ def store_article(entry: Entry, article: Article) -> None:
     with filtering_changes(entry):
         _store_article(entry, article)
         index.refresh([entry.pk])
+    _end_hold(entry)
 
 
 def _store_article(entry: Entry, article: Article) -> None:
@@ -98,3 +103,9 @@ def _store_article(entry: Entry, article: Article) -> None:
 
 def store_note(entry: Entry, note: str) -> None:
     EntryBody.objects.filter(entry=entry).update(full_text_note=note)
+    _end_hold(entry)
+
+
+def _end_hold(entry: Entry) -> None:
+    now = timezone.now()
+    Entry.objects.filter(pk=entry.pk, held_until__gt=now).update(held_until=now)

@@ -1,0 +1,1 @@
+"""The APIs through which other apps read, and the feeds that SlashFeed publishes."""

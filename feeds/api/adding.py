@@ -1,0 +1,86 @@
+"""Following any address in one step, taking the choices that the page would offer first."""
+
+import time
+from dataclasses import replace
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from feeds import outbound
+from feeds.jobs.dispatch import dispatch, has_workers, start_now
+from feeds.models import Feed, Subscription, User
+from feeds.models.fetching import FetchSettings
+from feeds.sources.previews import create_preview, follow_source, means_for, urls_for, wants_full_text
+from feeds.sources.visitor import Visitor
+from scrapers.browser.renderer import Rendered, RendererUnavailable
+from scrapers.errors import ScrapeError
+from scrapers.preview.source import Source
+from scrapers.preview.survey import survey
+
+# Under the minute after which proxies and apps give up.
+RENDER_WAIT_SECONDS = 50
+_LOOK_SECONDS = 0.2
+
+
+class NotAdded(ScrapeError):
+    """A page that needs a browser gave nothing to follow, or not in time."""
+
+
+class _NeedsBrowser(Exception):
+    """Browsers run only in the render workers, which bound how many there are."""
+
+
+def add_by_address(
+    user: User, address: str, settings: FetchSettings | None = None, *, full_text: bool | None = None
+) -> tuple[Subscription, bool]:
+    """The subscription, and whether it is new. Raises ScrapeError. Not to be called inside a transaction.
+
+    With `full_text=None`, listings and feeds of teasers get their full text.
+    """
+    settings = settings or Feed()
+    source = sources_at(user, address, settings)[0]
+    if full_text is None:
+        # Adding a feed again must not undo the user's choice.
+        full_text = wants_full_text(source) and not user.subscriptions.filter(feed__url=source.url).exists()
+    subscription, created = follow_source(user, source, settings, full_text=full_text)
+    subscription.feed.refresh_from_db()
+    if created and not subscription.feed.rendered_at:
+        start_now(subscription.feed)
+    dispatch()
+    return subscription, created
+
+
+def sources_at(user: User, address: str, settings: FetchSettings) -> list[Source]:
+    """The ways of following an address, best first and never none. A password in it moves into `settings`."""
+    urls = urls_for(address, settings)
+    try:
+        with Visitor(paced=False) as visitor:
+            means = replace(means_for(settings, visitor), render=_hand_over)
+            return list(survey(urls, means, render=settings.render_choice).sources)
+    except _NeedsBrowser:
+        return _rendered_sources(user, address, settings)
+
+
+def _hand_over(url: str) -> Rendered:
+    outbound.renderer()
+    if not has_workers():
+        raise RendererUnavailable(_("No worker is running to render it. Start SlashFeed with `slashfeed serve`."), 0)
+    raise _NeedsBrowser
+
+
+def _rendered_sources(user: User, address: str, settings: FetchSettings) -> list[Source]:
+    with transaction.atomic():
+        preview = create_preview(user, address, settings, needs_browser=True)
+        start_now(preview)
+    give_up = time.monotonic() + RENDER_WAIT_SECONDS
+    while not preview.is_finished:
+        if time.monotonic() > give_up:
+            preview.delete()
+            raise NotAdded(
+                _("This page needs a browser, and none was free in time. Try again, or add it on SlashFeed's own page.")
+            )
+        time.sleep(_LOOK_SECONDS)
+        preview.refresh_from_db()
+    if sources := [choice.source for choice in preview.choices.select_related("snapshot") if choice.rules != []]:
+        return sources
+    raise NotAdded(preview.problem)

@@ -1,0 +1,88 @@
+"""Making API tokens, and finding the user whose token a request carries."""
+
+import hashlib
+import math
+import secrets
+from datetime import timedelta
+
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from feeds.models import ApiToken, TokenFailure, User
+from feeds.reading.names import clean_name
+from scrapers.errors import ScrapeError
+
+# 160 bits cannot be guessed, so a fast digest is enough. In hex, because some clients trip over "=", "+" and "/".
+_TOKEN_BYTES = 20
+# A sync is hundreds of requests, and each write would queue behind the workers'.
+USE_PRECISION = timedelta(minutes=5)
+# Room for someone who mistypes, and for an app that retries.
+MAX_FAILURES = 20
+FAILURE_WINDOW = timedelta(minutes=5)
+
+
+class TokenRefused(ScrapeError):
+    """The request is nobody's."""
+
+
+class BadToken(TokenRefused):
+    """Missing, unknown, revoked, another user's, or that of a user who is not active."""
+
+    def __init__(self) -> None:
+        super().__init__(_("The user name or the token is wrong. Make a token on the Apps page: it is the password."))
+
+
+class Throttled(TokenRefused):
+    """Wrong, like too many others from that address. `seconds` is for Retry-After."""
+
+    def __init__(self, seconds: int) -> None:
+        super().__init__(_("Too many wrong tokens came from this address. Make a new token on the Apps page."))
+        self.seconds = seconds
+
+
+def create_token(user: User, name: str) -> str:
+    """The token itself, which cannot be had again. Raises NameRefused."""
+    token = secrets.token_hex(_TOKEN_BYTES)
+    fever_key = hashlib.md5(f"{user.username}:{token}".encode(), usedforsecurity=False).hexdigest()
+    ApiToken.objects.create(user=user, name=clean_name(name), digest=_digest(token), fever_digest=_digest(fever_key))
+    return token
+
+
+def authenticate(request: HttpRequest, token: str, username: str | None = None) -> User:
+    """Raises TokenRefused. A valid token is never throttled: behind a proxy, every client has the same address."""
+    return _owner(request, "digest", token, username)
+
+
+def authenticate_fever(request: HttpRequest, api_key: str) -> User:
+    return _owner(request, "fever_digest", api_key.lower(), None)
+
+
+def _owner(request: HttpRequest, column: str, secret: str, username: str | None) -> User:
+    if not (secret := secret.strip()):
+        raise BadToken
+    token = ApiToken.objects.select_related("user").filter(**{column: _digest(secret)}).first()
+    # Phones capitalise the first letter of a name.
+    if not (token and token.user.is_active) or (
+        username is not None and username.strip().casefold() != token.user.username.casefold()
+    ):
+        raise _refusal(request.META.get("REMOTE_ADDR", ""))
+    now = timezone.now()
+    if not token.used_at or now - token.used_at > USE_PRECISION:
+        ApiToken.objects.filter(pk=token.pk).update(used_at=now)
+    return token.user
+
+
+def _refusal(address: str) -> TokenRefused:
+    """Past the limit nothing is written, so a flood of wrong tokens cannot keep the database busy."""
+    since = timezone.now() - FAILURE_WINDOW
+    recent = list(TokenFailure.objects.filter(address=address, at__gt=since).values_list("at", flat=True))
+    if len(recent) >= MAX_FAILURES:
+        return Throttled(math.ceil((min(recent) - since).total_seconds()))
+    TokenFailure.objects.filter(at__lte=since).delete()
+    TokenFailure.objects.create(address=address)
+    return BadToken()
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
