@@ -6,7 +6,19 @@ from django.db.models import Exists, Q, QuerySet
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
-from feeds.models import EntryState, Feed, Folder, Icon, Label, Preview, PreviewChoice, Snapshot, Subscription, User
+from feeds.models import (
+    EntryState,
+    Feed,
+    Filter,
+    Folder,
+    Icon,
+    Label,
+    Preview,
+    PreviewChoice,
+    Snapshot,
+    Subscription,
+    User,
+)
 from scrapers.net.profile import ANONYMOUS, Profile
 
 
@@ -38,7 +50,7 @@ def folder_of(user: User, folder_id: int) -> Folder:
 
 
 def label_of(user: User, label_id: int) -> Label:
-    return get_object_or_404(Label, user=user, pk=label_id)
+    return get_object_or_404(Label, SavedSearch, user=user, pk=label_id)
 
 
 def icon_of(user: User, icon_id: int) -> Icon:
@@ -65,3 +77,11 @@ def snapshot_of(user: User, snapshot_id: int) -> Snapshot:
     of_feeds = Q(feed__isnull=False) if user.has_perm("feeds.change_feed") else Q(feed__subscriptions__user=user)
     visible = Snapshot.objects.filter(of_feeds | Q(choices__preview__user=user), pk=snapshot_id)
     return get_object_or_404(Snapshot, pk__in=visible.values("pk"))
+
+
+def filter_of(user: User, filter_id: int) -> Filter:
+    return get_object_or_404(Filter, user=user, pk=filter_id)
+
+
+def saved_search_of(user: User, search_id: int) -> SavedSearch:
+    return get_object_or_404(SavedSearch, user=user, pk=search_id)

@@ -5,13 +5,12 @@ from datetime import datetime
 
 from feeds.models import EntryState, Subscription
 from feeds.models.rows import insert_rows
-from feeds.reading.filters import filter_arrivals
 from feeds.reading.copies import replace_copies
+from feeds.reading.filters import filter_arrivals
 
 
 def deliver(subscriptions: Iterable[Subscription], dates: Mapping[int, datetime]) -> None:
     """`dates` has the date of each entry, by its id. They arrive unread, and then meet the filters."""
-    subscriptions = list(subscriptions)
     subscriptions = list(subscriptions)
     insert_rows(
         EntryState,

@@ -1,12 +1,15 @@
-"""What a filter can do. Another action is a field of Filter, a row of ACTIONS and a line in the filter's form."""
+"""What a filter can do. Another action is a field of Filter, a row of ACTIONS, and its place in templates/filters."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
-from feeds.models import EntryState, Filter
+from feeds.models import EntryState, Filter, Label
+from feeds.reading import marks
+from feeds.reading.timeline import Labelling
 
 # Under the number of parameters that SQLite takes in one statement.
 _CHUNK = 5000
@@ -14,32 +17,30 @@ _CHUNK = 5000
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Action:
-    # The attribute of Filter that turns it on. `perform` gets its value, after the ids of the states.
+    # The attribute of Filter that turns it on. `perform` gets its value after the states.
     setting: str
-    perform: Callable[[list[int], int], object]
+    perform: Callable[[QuerySet[EntryState], Any], object]
     # Entries that it leaves alone when their full text matches, because the user has made up their own mind by then.
     settled: Q | None = None
 
 
-def _setting(**mark: bool) -> Callable[[list[int], int], int]:
-    return lambda state_ids, _on: EntryState.objects.filter(pk__in=state_ids).exclude(**mark).update(**mark)
+def _hide(states: QuerySet[EntryState], _on: bool) -> None:
+    states.filter(starred=False).update(hidden=True)
 
 
-def _hide(state_ids: list[int], _on: int) -> None:
-    EntryState.objects.filter(pk__in=state_ids, starred=False).update(hidden=True)
+def _label(states: QuerySet[EntryState], label: Label) -> None:
+    links = [Labelling(entrystate_id=key, label=label) for key in states.values_list("pk", flat=True)]
+    Labelling.objects.bulk_create(links, ignore_conflicts=True)
 
 
-def _label(state_ids: list[int], label_id: int) -> None:
-    links = EntryState.labels.through
-    links.objects.bulk_create((links(entrystate_id=key, label_id=label_id) for key in state_ids), ignore_conflicts=True)
-
+_HANDLED = Q(read=True) | Q(starred=True) | Q(read_at__isnull=False) | Q(played_seconds__gt=0)
 
 # In the order in which they are done. Starring comes before hiding, which spares what is starred.
 ACTIONS = (
-    Action("star", _setting(starred=True)),
-    Action("hide", _hide, settled=Q(read=True) | Q(labels__isnull=False)),
-    Action("mark_read", _setting(read=True), settled=Q(starred=True)),
-    Action("label_id", _label),
+    Action("star", lambda states, _on: marks.star(states)),
+    Action("hide", _hide, settled=_HANDLED | Q(labels__isnull=False)),
+    Action("mark_read", lambda states, _on: marks.mark_read(states), settled=_HANDLED),
+    Action("label", _label),
 )
 
 
@@ -48,7 +49,7 @@ class Effect:
     """An action with its setting. Two filters that ask for the same have one effect."""
 
     action: Action
-    value: int
+    value: Hashable
 
     @property
     def turn(self) -> int:
@@ -57,7 +58,7 @@ class Effect:
     def apply(self, state_ids: Collection[int]) -> None:
         waiting = iter(state_ids)
         while chunk := list(islice(waiting, _CHUNK)):
-            self.action.perform(chunk, self.value)
+            self.action.perform(EntryState.objects.filter(pk__in=chunk), self.value)
 
 
 def effects_of(rule: Filter) -> list[Effect]:

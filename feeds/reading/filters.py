@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from django.db import connection, transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from feeds.models import Entry, EntryState, Filter, Subscription, User
 from feeds.reading.filter_actions import Effect, effects_of
@@ -26,8 +27,9 @@ Due = dict[Effect, set[int]]
 
 def filter_arrivals(subscriptions: Sequence[Subscription], entry_ids: Sequence[int]) -> None:
     """The entries are indexed and have their states. Each filter sees them as they came, so order is of no account."""
-    if subscriptions and entry_ids and _anyone_filters({one.user_id for one in subscriptions}):
-        rules = list(_active(subscriptions))
+    user_ids = {one.user_id for one in subscriptions}
+    if user_ids and entry_ids and _anyone_filters(user_ids):
+        rules = _active(user_ids)
         for start in range(0, len(entry_ids), _CHUNK):
             _apply(_due(rules, subscriptions, entry_ids[start : start + _CHUNK]))
 
@@ -36,7 +38,7 @@ def filter_arrivals(subscriptions: Sequence[Subscription], entry_ids: Sequence[i
 def filtering_changes(entry: Entry) -> Iterator[None]:
     """Around a change to an entry's words. Only what was not due before is done, so that nothing is done twice."""
     subscriptions = Subscription.objects.filter(feed=entry.feed_id)
-    rules = list(Filter.objects.filter(user__in=subscriptions.values("user"), paused=False))
+    rules = _active(subscriptions.values_list("user", flat=True))
     followers = list(subscriptions) if rules else []
     before = _due(rules, followers, [entry.pk])
     yield
@@ -63,6 +65,15 @@ def conditions_of(rule: Filter, subscription_ids: Collection[int] | None = None)
     return Conditions(rule.user_id, parse_query(rule.query), strict=True, subscriptions=subscription_ids)
 
 
+def problem_of(rule: Filter) -> str:
+    """Why the filter cannot run, if it cannot."""
+    try:
+        conditions_of(rule, subscription_ids=())
+    except QueryError as error:
+        return str(error)
+    return ""
+
+
 def hidden_states(user: User) -> QuerySet[EntryState]:
     return EntryState.objects.filter(user=user, hidden=True)
 
@@ -79,15 +90,15 @@ def _anyone_filters(user_ids: Collection[int]) -> bool:
         return bool(cursor.fetchone())
 
 
-def _active(subscriptions: Iterable[Subscription]) -> QuerySet[Filter]:
-    return Filter.objects.filter(user__in={one.user_id for one in subscriptions}, paused=False)
+def _active(user_ids: Iterable[int]) -> list[Filter]:
+    return list(Filter.objects.filter(user__in=user_ids, paused=False).select_related("user", "label"))
 
 
 def _due(rules: Iterable[Filter], subscriptions: Iterable[Subscription], entry_ids: Sequence[int]) -> Due:
     subscription_ids = [one.pk for one in subscriptions]
     due: Due = defaultdict(set)
     for rule in rules:
-        with _contained(f"Filter {rule.pk}"):
+        with _contained(f"Filter {rule.pk}"), timezone.override(rule.user.time_zone or None):
             state_ids = _ids(conditions_of(rule, subscription_ids).states(entry_ids))
             for effect in effects_of(rule):
                 due[effect].update(state_ids)

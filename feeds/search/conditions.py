@@ -11,10 +11,12 @@ from django.db.models import F, Lookup, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from feeds.models import EntryState, Folder, Label, Subscription
+from feeds.models import EntryState, Label, Subscription
+from feeds.reading.folders import Membership, folder_tree, walk
+from feeds.reading.timeline import Labelling
 from feeds.search.documents import Match
 from feeds.search.index import engine
-from feeds.search.query import Fact, Field, Query, QueryError, Status, Term, Words
+from feeds.search.query import IS_HIDDEN, Fact, Field, Query, QueryError, Status, Term, Words
 from feeds.search.words import words_of
 
 _STATUSES = {
@@ -61,7 +63,7 @@ class Conditions:
     def candidates(self) -> QuerySet[EntryState]:
         """The states that meet every clause for which the index is not needed."""
         states = EntryState.objects.filter(user=self.user_id)
-        if Fact(Field.IS, Status.HIDDEN) not in self._facts:
+        if IS_HIDDEN not in self._facts:
             states = states.filter(hidden=False)
         return states.filter(*(self._any(clause, None) for clause in self.query.clauses if clause not in self._wordy))
 
@@ -104,10 +106,10 @@ class Conditions:
                 part = _plain(fact.value)
                 return Q(subscription__in=[key for key, names in self._feeds if any(part in name for name in names)])
             case Field.FOLDER:
-                filed = Subscription.folders.through.objects.filter(folder__in=self._folders(fact.value))
+                filed = Membership.objects.filter(folder__in=self._folders(fact.value))
                 return Q(subscription__in=filed.values("subscription"))
             case _:
-                labelled = EntryState.labels.through.objects.filter(label__in=self._labels(fact.value))
+                labelled = Labelling.objects.filter(label__in=self._labels(fact.value))
                 return Q(pk__in=labelled.values("entrystate"))
 
     @cached_property
@@ -120,17 +122,8 @@ class Conditions:
 
     def _folders(self, name: str) -> list[int]:
         """Those with that name, or whose path ends with it, and all that are inside them."""
-        rows = Folder.objects.filter(user=self.user_id).values_list("pk", "parent", "name")
-        folders = {key: (parent, own) for key, parent, own in rows}
-
-        def path(key: int | None) -> str:
-            names: list[str] = []
-            while key in folders and len(names) < len(folders):
-                key, own = folders[key]
-                names.insert(0, own)
-            return "/".join(names)
-
-        found = [key for key in folders if _plain_path(name) in _plain_path(path(key))]
+        nodes = walk(folder_tree(self.user_id))
+        found = [node.folder.pk for node in nodes if _plain_path(name) in _plain_path("/".join(node.path))]
         if self._strict and not found:
             raise QueryError(_("You have no folder named “%s”. Put a name that has spaces in quotes.") % name)
         return found

@@ -2,17 +2,17 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from feeds.models import EntryState, User
+from feeds.reading.timeline import Place, Row, places, rows_of
 from feeds.search.conditions import Conditions
 from feeds.search.documents import stored_documents
-from feeds.search.query import Field, Query, QueryError, Words, parse_query
+from feeds.search.query import Field, Query, QueryError, parse_query
 from feeds.search.relevance import ranked
 from feeds.search.snippets import highlight, snippet
 
@@ -22,12 +22,7 @@ RANKED = 200
 # The most entries that are checked one by one. A word too rare to fill a page from them has few enough entries to
 # fetch them all from the index and sort them.
 _MAX_CHECKED = 3000
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_MICROSECOND = timedelta(microseconds=1)
 _RANK_CURSOR = "r"
-
-# An entry's date and id.
-Place = tuple[datetime, int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +58,13 @@ def find(user: User, query: str, *, by_relevance: bool = False, cursor: str = ""
     return Results([hits[key] for key in ids if key in hits], cursor)
 
 
+def marked_rows(user: User, results: Results) -> list[Row]:
+    """The hits as rows of a list, with their marked titles and snippets."""
+    hits = {hit.entry_id: hit for hit in results.hits}
+    rows = rows_of(user, list(hits))
+    return [replace(row, title=hits[row.entry_id].title, summary=hits[row.entry_id].snippet) for row in rows]
+
+
 def _by_date(conditions: Conditions, cursor: str, limit: int) -> tuple[list[int], str]:
     return _page(_newest(conditions, _place(cursor) if cursor else None, limit + 1), limit)
 
@@ -74,64 +76,52 @@ def _by_relevance(conditions: Conditions, cursor: str, limit: int) -> tuple[list
         best.update(_newest(Conditions(conditions.user_id, _in_titles(conditions.query)), None, RANKED))
     if cursor and not cursor.startswith(_RANK_CURSOR):
         return _page([one for one in _newest(conditions, _place(cursor), RANKED + limit + 1) if one not in best], limit)
-    documents = {document.entry_id: document for document in stored_documents([key for _date, key in best])}
-    by_date = [documents[key] for _date, key in sorted(best, reverse=True) if key in documents]
+    documents = {document.entry_id: document for document in stored_documents([one.entry_id for one in best])}
+    by_date = [documents[one.entry_id] for one in sorted(best, reverse=True) if one.entry_id in documents]
     order = ranked(by_date, conditions.query.sought)
     start = _rank(cursor) if cursor else 0
     if start + limit < len(order):
         return order[start : start + limit], f"{_RANK_CURSOR}{start + limit}"
-    return order[start:], _cursor(newest[RANKED - 1]) if more else ""
+    return order[start:], str(newest[RANKED - 1]) if more else ""
 
 
 def _in_titles(query: Query) -> Query:
     """The matches that also have one of the words in their title."""
-    in_title: list[Words] = [replace(term, field=Field.TITLE) for term in query.sought]
-    return Query((*query.clauses, tuple(in_title)))
+    return query.narrowed(*(replace(term, field=Field.TITLE) for term in query.sought))
 
 
-def _newest(conditions: Conditions, before: Place | None, count: int) -> list[Place]:
+def _newest(conditions: Conditions, after: Place | None, count: int) -> list[Place]:
     """The index does not know dates, and a common word is in too many entries to sort them all.
 
     So the newest entries are checked first, for as long as the rate of matches among them promises a full page.
     """
     if not conditions.has_words:
-        return _places(conditions.candidates, before, count)
+        return places(conditions.candidates, count, after)
     found: list[Place] = []
-    checked, step = 0, 2 * count
+    checked, step, last = 0, 2 * count, after
     while checked + step <= _MAX_CHECKED:
-        window = _places(conditions.candidates, before, step)
-        matches = set(conditions.states([key for _date, key in window]).values_list("entry", flat=True))
-        found += [place for place in window if place[1] in matches]
+        window = places(conditions.candidates, step, last)
+        matches = set(conditions.states([place.entry_id for place in window]).values_list("entry", flat=True))
+        found += [place for place in window if place.entry_id in matches]
         if len(found) >= count or len(window) < step:
             return found[:count]
-        checked, before = checked + step, window[-1]
+        checked, last = checked + step, window[-1]
         step = 2 * count * checked // len(found) - checked if found else _MAX_CHECKED
     # Sorting by an expression keeps the database from walking all the user's entries in the hope of an early end.
-    rest = _older(conditions.states(), before).order_by(Coalesce("date", "date").desc(), "-entry_id")
-    return found + list(rest.values_list("date", "entry")[: count - len(found)])
+    states = conditions.states().order_by(Coalesce("date", "date").desc(), "-entry_id")
+    if after:
+        states = states.exclude(date__gt=after.date).exclude(date=after.date, entry__gte=after.entry_id)
+    return [Place(*row) for row in states.values_list("date", "entry")[:count]]
 
 
-def _places(states: QuerySet[EntryState], before: Place | None, count: int) -> list[Place]:
-    return list(_older(states, before).order_by("-date", "-entry_id").values_list("date", "entry")[:count])
-
-
-def _older(states: QuerySet[EntryState], before: Place | None) -> QuerySet[EntryState]:
-    return states.filter(Q(date__lt=before[0]) | Q(entry__lt=before[1]), date__lte=before[0]) if before else states
-
-
-def _page(places: list[Place], limit: int) -> tuple[list[int], str]:
-    return [key for _date, key in places[:limit]], _cursor(places[limit - 1]) if len(places) > limit else ""
-
-
-def _cursor(place: Place) -> str:
-    return f"{(place[0] - _EPOCH) // _MICROSECOND}_{place[1]}"
+def _page(found: list[Place], limit: int) -> tuple[list[int], str]:
+    return [place.entry_id for place in found[:limit]], str(found[limit - 1]) if len(found) > limit else ""
 
 
 def _place(cursor: str) -> Place:
-    with suppress(ValueError, OverflowError):
-        moment, key = map(int, cursor.split("_"))
-        if 0 <= key < 2**63:
-            return _EPOCH + moment * _MICROSECOND, key
+    with suppress(ValueError):
+        if 0 <= (place := Place.parse(cursor)).entry_id < 2**63:
+            return place
     raise _lost()
 
 

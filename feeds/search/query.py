@@ -77,6 +77,7 @@ class Fact:
 
 
 Term = Words | Fact
+IS_HIDDEN = Fact(Field.IS, Status.HIDDEN)
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +95,10 @@ class Query:
         """What a hit shows, and is ranked by."""
         terms = [term for term in self.terms if isinstance(term, Words)]
         return [term for term in terms if not term.excluded and term.field != Field.AUTHOR]
+
+    def narrowed(self, *terms: Term) -> "Query":
+        """To the entries that also meet one of these."""
+        return Query((*self.clauses, terms))
 
 
 def parse_query(text: str) -> Query:

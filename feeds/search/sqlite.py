@@ -15,8 +15,8 @@ from feeds.search.documents import Document, Match, stored_documents
 from feeds.search.query import Phrase
 
 _LIVE, _DRAFT = "feeds_words", "feeds_words_draft"
-# Segments merged at once. Each poll adds one, and the default of 4 rewrites every word twice as often.
-_MERGE_WIDTH = 16
+# Segments merged at once, at the most that FTS5 allows. Each poll adds one, and the default of 4 made polls dearer.
+_MERGE_WIDTH = 64
 # A rebuild is worth its time once this many rows are dead, and they are half of all.
 _MIN_DEAD_ROWS = 1000
 

@@ -1,0 +1,1 @@
+"""The pages on which filters are made, and hidden entries are brought back."""
