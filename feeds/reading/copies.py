@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from feeds.models import Entry, EntryState, Feed, ImportedEntry
 from scrapers.markup.links import url_key
@@ -46,6 +46,12 @@ def sources(*addresses: str | None) -> frozenset[str]:
     return frozenset(url_key(address) for address in addresses if address)
 
 
+def alike(copies: Iterable[Likeness]) -> Q:
+    """The entries that have the key of one of these."""
+    keys = {copy.key for copy in copies}
+    return Q(url_hash__in=keys) | Q(url_hash=0, title_hash__in=keys) | Q(url_hash=0, text_hash__in=keys)
+
+
 def likenesses(entries: QuerySet[Entry]) -> dict[int, Likeness]:
     rows: Iterable[tuple[Any, ...]] = entries.values_list(
         *("pk", "guid_hash", "url_hash", "title_hash", "text_hash", "date_hash"),
@@ -78,11 +84,14 @@ def replace_copies(user_ids: Collection[int], dates: Mapping[int, datetime]) -> 
     importers = list(ImportedEntry.objects.filter(user__in=user_ids).values_list("user", flat=True).distinct())
     if not importers:
         return
-    originals = likenesses(Entry.objects.filter(pk__in=dates).exclude(feed__feed_type=Feed.Type.IMPORTED))
-    keys = {original.key for original in originals.values()}
+    arrivals = Entry.objects.filter(pk__in=dates).exclude(feed__feed_type=Feed.Type.IMPORTED)
+    keys = {arrival.key for arrival in likenesses(arrivals).values()}
     for user_id in importers:
-        copies = likenesses(Entry.objects.filter(imported__user=user_id, imported__key__in=keys))
-        if replaced := dict(pair(copies, originals)):
+        if not (copies := likenesses(Entry.objects.filter(imported__user=user_id, imported__key__in=keys))):
+            continue
+        # With the feed's older entries, which show whether it uses a link again and again.
+        originals = likenesses(Entry.objects.filter(alike(copies.values()), feed__in=arrivals.values("feed")))
+        if replaced := {copy: original for copy, original in pair(copies, originals) if original in dates}:
             for state in EntryState.objects.filter(entry__in=replaced):
                 repoint(state, replaced[state.entry_id], dates[replaced[state.entry_id]])
             Entry.objects.filter(pk__in=replaced).delete()

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import contextmanager
 from dataclasses import dataclass
 
+from django.db import transaction
 from django.utils.translation import gettext as _
 
 from feeds.models import Folder, Subscription, User
@@ -128,9 +129,11 @@ def _nodes(user_id: int) -> dict[int, FolderNode]:
     return {node.folder.pk: node for node in walk(folder_tree(user_id))}
 
 
-def _changing(user_id: int) -> AbstractContextManager[None]:
-    """Two moves at once could make a ring that neither makes alone."""
-    return serialized(f"folders of {user_id}")
+@contextmanager
+def _changing(user_id: int) -> Iterator[None]:
+    """Two moves at once could make a ring that neither makes alone. A refusal spares the caller's transaction."""
+    with transaction.atomic(), serialized(f"folders of {user_id}"):
+        yield
 
 
 def _check_depth(levels: int) -> None:

@@ -39,13 +39,14 @@ class Taken:
 
 
 def import_outlines(
-    user: User, outlines: Sequence[Outline], progress: Callable[[int], None] = lambda done: None
+    user: User, outlines: Sequence[Outline], progress: Callable[[int], None] = lambda left: None
 ) -> list[Taken]:
     """Stores new feeds as due, and makes no request. A feed that is followed already keeps its name and settings."""
     followed = _Followed(user)
     filed = set(Membership.objects.filter(folder__user=user).values_list("subscription", flat=True))
     taken: list[Taken] = []
     for start in range(0, len(outlines), BATCH):
+        progress(len(outlines) - start)
         batch = outlines[start : start + BATCH]
         with transaction.atomic():
             results = _follow(user, batch, followed)
@@ -58,7 +59,6 @@ def import_outlines(
             folders = ensure_folders(user, {path for key, path in unfiled})
             file_under((key, folders[path].pk) for key, path in unfiled)
         taken += results
-        progress(len(taken))
     return taken
 
 

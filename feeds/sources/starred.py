@@ -7,13 +7,12 @@ feeds holds goes on their shelf, a feed of their own that is never polled.
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from feeds.models import Entry, EntryState, Feed, ImportedEntry, Label, Subscription, User
 from feeds.models.locks import serialized
 from feeds.models.rows import insert_rows
-from feeds.reading.copies import Likeness, likenesses, pair, sources
+from feeds.reading.copies import Likeness, alike, likenesses, pair, sources
 from feeds.reading.delivery import deliver
 from feeds.reading.names import clean_name
 from feeds.sources.identity import Identity
@@ -55,10 +54,9 @@ def export_starred(user: User) -> Iterator[str]:
 
 
 def _import_batch(user: User, batch: Mapping[Likeness, tuple[SavedEntry, Incoming]]) -> int:
-    copies, keys = list(batch), {copy.key for copy in batch}
-    alike = Q(url_hash__in=keys) | Q(url_hash=0, title_hash__in=keys) | Q(url_hash=0, text_hash__in=keys)
+    copies = list(batch)
     with serialized(ENTRIES_LOCK):
-        held = likenesses(Entry.objects.filter(alike, feed__subscriptions__user=user))
+        held = likenesses(Entry.objects.filter(alike(copies), feed__subscriptions__user=user))
         found = {copies[position]: key for position, key in pair(dict(enumerate(copies)), held)}
         unseen = _deliver_missing(user, list(found.values()))
         shelved = _shelve(user, {copy: batch[copy] for copy in copies if copy not in found})

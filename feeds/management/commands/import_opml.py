@@ -3,6 +3,8 @@ from typing import Any
 from django.core.management import CommandParser
 
 from feeds.management import base
+from feeds.management.progress import countdown
+from feeds.sources.import_report import keep_report
 from feeds.sources.opml import import_outlines
 from scrapers.syndication.opml import read_opml
 
@@ -17,8 +19,10 @@ class Command(base.Command):
     def handle(self, *args: Any, **options: Any) -> None:
         user = base.user_named(options["user"])
         opml = read_opml(base.read_file(options["file"]))
-        taken = import_outlines(user, opml.outlines)
+        with countdown("Feeds") as progress:
+            taken = import_outlines(user, opml.outlines, progress)
+        keep_report(user, taken, opml.problems)
         for warning in [*opml.problems, *(f"{feed.title}: {note}" for feed in taken for note in feed.notes)]:
-            self.stderr.write(f"Warning: {warning}", self.style.WARNING)
+            self.stderr.write(f"Warning: {base.printable(warning)}", self.style.WARNING)
         added = sum(feed.added for feed in taken)
         self.stdout.write(f"Feeds added: {added}. Already followed: {len(taken) - added}.")

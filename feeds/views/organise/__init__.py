@@ -1,0 +1,1 @@
+"""The pages for subscriptions, folders, labels, import and export, and health."""

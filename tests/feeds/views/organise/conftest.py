@@ -1,0 +1,10 @@
+import pytest
+
+from tests.support.factories import make_user
+
+
+@pytest.fixture
+def user(db, client):
+    user = make_user()
+    client.force_login(user)
+    return user
