@@ -11,7 +11,7 @@ import psutil
 from scrapers.browser.chromium import find_chromium
 from tests.support.parts import missing, wait_for
 
-# Browsers started for tests reach 127.0.0.1 to 127.0.0.9 alone. To them this address is as our network is to a hosted one.
+# Browsers started for tests reach 127.0.0.1 to 127.0.0.9 alone. A proxy here is as far as ours from a hosted one.
 OUT_OF_REACH = "127.0.0.77"
 LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.?"
 

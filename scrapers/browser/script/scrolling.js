@@ -28,7 +28,7 @@ function isVirtualised(box) {
 async function leaveEnd() {
   document.documentElement.style.paddingTop = `${innerHeight}px`;
   document.scrollingElement.scrollTo({ top: 0, behavior: "instant" });
-  await nextFrames();
+  await nextFrame();
 }
 
 // Whether the page moved on, or showed anything new.
@@ -39,7 +39,7 @@ async function scrollOnce(box) {
   for (let screen = 0; screen < SCREENS_A_SCROLL && !isAtEnd(box) && hasTime(); screen++) {
     keep();
     box.scrollBy({ top: box.clientHeight * SCREEN_SHARE, behavior: "instant" });
-    await nextFrames();
+    await nextFrame();
     await settle({ quiet: POLL_MS, limit: AFTER_POSTS.limit });
   }
   box.dispatchEvent(new Event("scroll"));

@@ -1,6 +1,7 @@
 // Deciding that the page is ready. Network silence will not do: some pages poll for ever, and some start late.
 
 const POLL_MS = 100;
+const SLOWEST_FRAME_MS = 4000;
 // How long nothing must happen, and how long to wait for that on a page that never rests.
 const AFTER_POSTS = { quiet: 300, limit: 3000 };
 const AFTER_ACTION = { quiet: 400, limit: 7000 };
@@ -19,9 +20,15 @@ const LOADING_TEXT = /^(loading|please wait)\b.{0,30}$/i;
 
 const now = () => performance.now();
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-// Observers of scrolling and visibility fire between frames. A tab in the background draws none.
-const nextFrames = () =>
-  Promise.race([new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))), sleep(500)]);
+
+// Until the page's own observers have been told what is in view, which on a busy machine lags far behind timers.
+async function nextFrame() {
+  let observer;
+  const told = new Promise((resolve) => (observer = new IntersectionObserver(resolve)));
+  observer.observe(document.documentElement);
+  await Promise.race([told, sleep(document.hidden ? POLL_MS : SLOWEST_FRAME_MS)]);
+  observer.disconnect();
+}
 
 let deadline = Infinity;
 let isLeaving = false;
