@@ -7,6 +7,7 @@ from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from feeds.models import (
+    Destination,
     EntryState,
     Feed,
     Filter,
@@ -15,6 +16,7 @@ from feeds.models import (
     Label,
     Preview,
     PreviewChoice,
+    SavedSearch,
     Snapshot,
     Subscription,
     User,
@@ -51,6 +53,10 @@ def folder_of(user: User, folder_id: int) -> Folder:
 
 def label_of(user: User, label_id: int) -> Label:
     return get_object_or_404(Label, SavedSearch, user=user, pk=label_id)
+
+
+def destination_of(user: User, destination_id: int) -> Destination:
+    return get_object_or_404(Destination, user=user, pk=destination_id)
 
 
 def icon_of(user: User, icon_id: int) -> Icon:

@@ -16,6 +16,7 @@ _SECTIONS = (
     ("add_feed", "add", _("Add a feed")),
     ("subscriptions", "feed", _("Subscriptions")),
     ("filters", "filter", _("Filters")),
+    ("notifications", "bell", _("Notifications")),
     ("health", "health", _("Health")),
     ("transfer", "transfer", _("Import and export")),
     ("preferences", "settings", _("Preferences")),

@@ -1,17 +1,47 @@
-from django.urls import path
-from django.views.generic import TemplateView
+from django.urls import URLPattern, path
 
 from feeds.views import proxy
+from feeds.views.reader import actions, article, lists, names, preferences, web_app
 
-_page = TemplateView.as_view(template_name="page.html")
+
+def _list(route: str, kind: str, name: str) -> list[URLPattern]:
+    """A list's page, and below it what the scripts ask of that list."""
+    parts = {
+        "list": lists.list_pane,
+        "rows": lists.more_rows,
+        "pulse": lists.pulse,
+        "mark-read": actions.mark_all_read,
+        "fetch": actions.refresh,
+    }
+    page = path(route, lists.page, {"kind": kind}, name=name)
+    return [page, *(path(route + part, view, {"kind": kind}) for part, view in parts.items())]
+
 
 urlpatterns = [
-    path("", _page, name="home"),
-    path("feed/<int:key>/", _page, name="subscription"),
-    path("folder/<int:key>/", _page, name="folder"),
-    path("label/<int:key>/", _page, name="label"),
-    path("search/", _page, name="search"),
-    path("preferences/", _page, name="preferences"),
+    *_list("", "unread", "home"),
+    path("entry/<int:key>/", article.article, name="entry"),
+    path("entry/<int:key>/text", article.text, name="entry_text"),
+    path("entry/<int:key>/awaited", article.awaited_text, name="awaited_text"),
+    path("entry/<int:key>/played", article.played, name="entry_played"),
+    path("entry/<int:key>/labels", names.entry_labels, name="entry_labels"),
     path("icon/<int:key>", proxy.icon, name="icon"),
     path("image/<token>", proxy.image, name="image"),
+    path("marks", actions.mark, name="marks"),
+    path("marks/undo", actions.undo, name="undo_marks"),
+    path("sidebar", lists.sidebar_pane, name="sidebar"),
+    *_list("today/", "today", "today"),
+    *_list("starred/", "starred", "starred"),
+    *_list("all/", "all", "all"),
+    *_list("feed/<int:key>/", "feed", "subscription"),
+    *_list("folder/<int:key>/", "folder", "folder"),
+    path("folder/<int:key>/collapse", actions.collapse_folder, name="collapse_folder"),
+    *_list("label/<int:key>/", "label", "label"),
+    path("label/<int:key>/rename", names.rename_label, name="rename_label"),
+    path("label/<int:key>/delete", names.delete_label, name="delete_label"),
+    *_list("search/", "search", "search"),
+    path("search/save", names.save_search, name="save_search"),
+    path("search/<int:key>/forget", names.forget_search, name="forget_search"),
+    path("preferences/", preferences.preferences, name="preferences"),
+    path("preferences/one", preferences.prefer, name="prefer"),
+    path("app.webmanifest", web_app.manifest, name="manifest"),
 ]

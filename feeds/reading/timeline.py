@@ -1,0 +1,119 @@
+"""Which entries a list shows, a page at a time."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from enum import StrEnum
+from typing import Any, Self
+
+from django.db.models import Max, Q, QuerySet
+from django.utils import timezone
+
+from feeds.models import EntryState, Folder, Label, Subscription, User
+from feeds.reading.folders import Membership, with_descendants
+from feeds.reading.origins import Origin, origin_columns
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MICROSECOND = timedelta(microseconds=1)
+
+Labelling = EntryState.labels.through
+
+
+class Stream(StrEnum):
+    UNREAD = "unread"
+    TODAY = "today"
+    STARRED = "starred"
+    ALL = "all"
+
+
+Scope = Stream | Subscription | Folder | Label
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Place:
+    """Where an entry stands in every list. Its text is a cursor, which stays true while entries come and go."""
+
+    date: datetime
+    entry_id: int
+
+    def __str__(self) -> str:
+        return f"{(self.date - _EPOCH) // _MICROSECOND}_{self.entry_id}"
+
+    @classmethod
+    def parse(cls, cursor: str) -> Self:
+        """Raises ValueError."""
+        moment, key = map(int, cursor.split("_"))
+        try:
+            return cls(_EPOCH + moment * _MICROSECOND, key)
+        except OverflowError:
+            raise ValueError(cursor) from None
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    entry_id: int
+    read: bool
+    starred: bool
+    date: datetime
+    title: str
+    summary: str
+    url: str
+    origin: Origin
+
+
+def shown() -> QuerySet[EntryState]:
+    """Everyone's states that belong in lists and counts. All of those start here."""
+    return EntryState.objects.filter(hidden=False)
+
+
+def states_in(user: User, scope: Scope) -> QuerySet[EntryState]:
+    """In no order. A subscription, folder or label must be the user's own: see access.py."""
+    # Naming the user where it adds nothing would tempt the database to walk all their entries.
+    match scope:
+        case Subscription():
+            return shown().filter(subscription=scope)
+        case Folder():
+            return shown().filter(subscription__in=subscriptions_in(scope))
+        case Label():
+            return shown().filter(pk__in=Labelling.objects.filter(label=scope).values("entrystate"))
+        case Stream.UNREAD:
+            return shown().filter(user=user, read=False)
+        case Stream.TODAY:
+            midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0, fold=0)
+            return shown().filter(user=user, date__gte=midnight)
+        case Stream.STARRED:
+            return shown().filter(user=user, starred=True)
+        case Stream.ALL:
+            return shown().filter(user=user)
+
+
+def subscriptions_in(folder: Folder) -> QuerySet[Any, Any]:
+    return Membership.objects.filter(folder__in=with_descendants(folder)).values("subscription")
+
+
+def high_water() -> int:
+    """States that are made from now on have greater ids, whatever their entries' dates."""
+    return EntryState.objects.aggregate(last=Max("pk"))["last"] or 0
+
+
+def places(
+    states: QuerySet[EntryState], limit: int, after: Place | None = None, *, oldest_first: bool = False
+) -> list[Place]:
+    beyond, sign = ("gt", "") if oldest_first else ("lt", "-")
+    if after:
+        past = Q(**{f"date__{beyond}": after.date}) | Q(**{f"entry__{beyond}": after.entry_id})
+        states = states.filter(past, **{f"date__{beyond}e": after.date})
+    ordered = states.order_by(f"{sign}date", f"{sign}entry_id")
+    return [Place(*row) for row in ordered.values_list("date", "entry")[:limit]]
+
+
+def rows_of(user: User, entry_ids: list[int]) -> list[Row]:
+    """In the order given."""
+    own = ("entry", "read", "starred", "date", "entry__title", "entry__summary", "entry__url")
+    found: QuerySet[Any, Any] = states_of(user, entry_ids).values_list(*own, *origin_columns("subscription__"))
+    rows = {row[0]: Row(*row[: len(own)], origin=Origin.of(*row[len(own) :])) for row in found}  # type: ignore[misc]
+    return [rows[key] for key in entry_ids if key in rows]
+
+
+def states_of(user: User, entry_ids: list[int]) -> QuerySet[EntryState]:
+    """Ids that are not the user's are passed over."""
+    return EntryState.objects.filter(user=user, entry__in=entry_ids)
