@@ -5,4 +5,5 @@ urlpatterns = [
     path("", include("feeds.views.reader.urls")),
     path("filters/", include("feeds.views.filters.urls")),
     path("", include("feeds.views.organise.urls")),
+    path("notifications/", include("feeds.views.notifications.urls")),
 ]

@@ -12,7 +12,7 @@ from django.utils import timezone
 from feeds.jobs.dispatch import DISPATCH_LOCK, perform, start_now
 from feeds.jobs.lanes import LANES, Lane
 from feeds.jobs.spa import RENDER_WINDOW
-from feeds.models import Feed, FullTextRequest, Lease, Preview, Queue, User
+from feeds.models import Feed, FullTextRequest, Lease, Notification, Preview, Queue, User
 from feeds.models.fetching import FetchSettings
 from feeds.models.locks import serialized
 from feeds.sources import leases
@@ -47,6 +47,11 @@ def enrich_now(feed_ids: Collection[int] | None, progress: Progress = lambda lef
     """Fetch the full text that is due, for these feeds or for all."""
     requests = FullTextRequest.objects.all()
     _drain(requests if feed_ids is None else requests.filter(entry__feed__in=feed_ids), progress)
+
+
+def notify_now(progress: Progress = lambda left: None) -> None:
+    """Send the notifications that are due."""
+    _drain(Notification.objects.all(), progress)
 
 
 def fetch_page(user: User, url: str, wanted: FetchSettings, *, rendered: bool) -> Preview:

@@ -11,10 +11,11 @@ from django.utils import timezone
 
 from feeds.jobs.enrich import enrich
 from feeds.jobs.icons import fetch_icons
+from feeds.jobs.notify import send_notifications
 from feeds.jobs.previews import make_previews
 from feeds.jobs.spa import ENDPOINT_TRUST, poll_listings
 from feeds.jobs.xml import poll_feeds
-from feeds.models import Feed, FullTextRequest, Icon, Preview, Queue, Work
+from feeds.models import Feed, FullTextRequest, Icon, Notification, Preview, Queue, Work
 from feeds.sources.leases import Run
 from feeds.sources.pacing import Pace
 from feeds.sources.visitor import PATIENCE_SECONDS
@@ -80,6 +81,7 @@ LANES = {
             lambda: _listings() & _needs_render(),
             partial(poll_listings, in_browser=True),
         ),
+        Lane("notify", Queue.FETCH, Notification, Q, send_notifications, batch=20, reserve=2),
         Lane("enrich", Queue.FETCH, FullTextRequest, lambda: Q(needs_browser=False), enrich, batch=20, reserve=2),
         Lane("enrich-render", Queue.RENDER, FullTextRequest, lambda: Q(needs_browser=True), enrich, reserve=1),
         Lane("icons", Queue.FETCH, Icon, Q, fetch_icons, batch=25, reserve=2),

@@ -4,6 +4,7 @@ from feeds.models.filter import Filter
 from feeds.models.furniture import Furniture
 from feeds.models.icon import Icon
 from feeds.models.imports import ImportedEntry, OpmlImport
+from feeds.models.notification import Destination, Notification
 from feeds.models.preview import Preview, PreviewChoice
 from feeds.models.published import PublishedFeed
 from feeds.models.rules import ListingRule, Snapshot
@@ -17,6 +18,7 @@ from feeds.models.work import Lease, Queue, Work, WorkerGroup
 
 __all__ = [
     "ApiToken",
+    "Destination",
     "Entry",
     "EntryBody",
     "EntryState",
@@ -31,6 +33,7 @@ __all__ = [
     "Label",
     "Lease",
     "ListingRule",
+    "Notification",
     "OpmlImport",
     "Preview",
     "PreviewChoice",

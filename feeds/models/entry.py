@@ -22,6 +22,8 @@ class Entry(models.Model):
     arrived = models.DateTimeField()
     # What lists show and sort by: the stated date, but no later than the arrival.
     date = models.DateTimeField()
+    # It came with the first fetch or from older pages, and so was never news.
+    in_backlog = models.BooleanField(default=False)
     # Until when it is, or was, kept from sync clients for its full text to come. Null if it never was.
     held_until = models.DateTimeField(null=True)
 

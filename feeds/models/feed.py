@@ -68,6 +68,8 @@ class Feed(Work, FetchSettings):
     problem = models.TextField(blank=True, editable=False)
     checked_at = models.DateTimeField(_("last checked"), null=True, editable=False)
     succeeded_at = models.DateTimeField(_("last success"), null=True, editable=False)
+    # When subscribers were last told that it had broken.
+    break_noted_at = models.DateTimeField(null=True, editable=False)
     last_posted_at = models.DateTimeField(null=True, editable=False)
     post_gap = models.PositiveIntegerField(default=0, editable=False)
     ttl = models.PositiveIntegerField(default=0, editable=False)
@@ -108,6 +110,11 @@ class Feed(Work, FetchSettings):
     @property
     def is_listing(self) -> bool:
         return self.feed_type == self.Type.SPA_LISTING
+
+    @property
+    def has_backlog(self) -> bool:
+        """What was there before it was followed is still to be fetched."""
+        return not self.succeeded_at or (self.is_listing and not self.backfilled)
 
     @property
     def rules(self) -> Rules:

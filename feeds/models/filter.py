@@ -3,6 +3,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from feeds.models.notification import Destination
 from feeds.models.searches import MAX_QUERY_LENGTH
 from feeds.models.state import Label
 
@@ -20,6 +21,9 @@ class Filter(models.Model):
     star = models.BooleanField(_("Star"), default=False)
     hide = models.BooleanField(_("Hide"), default=False)
     label = models.ForeignKey(Label, models.SET_NULL, null=True, blank=True, related_name="filters")
+    destination = models.ForeignKey(
+        Destination, models.SET_NULL, null=True, blank=True, related_name="filters", verbose_name=_("notify")
+    )
 
     class Meta:
         ordering = ["id"]

@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from feeds.models import EntryState, Filter, Label
+from feeds.notifications.events import announce_entries
 from feeds.reading import marks
 from feeds.reading.timeline import Labelling
 
@@ -22,6 +23,8 @@ class Action:
     perform: Callable[[QuerySet[EntryState], Any], object]
     # Entries that it leaves alone when their full text matches, because the user has made up their own mind by then.
     settled: Q | None = None
+    # Left out when the filter is applied to the entries that are already there.
+    on_arrival_only: bool = False
 
 
 def _hide(states: QuerySet[EntryState], _on: bool) -> None:
@@ -33,7 +36,7 @@ def _label(states: QuerySet[EntryState], label: Label) -> None:
     Labelling.objects.bulk_create(links, ignore_conflicts=True)
 
 
-_HANDLED = Q(read=True) | Q(starred=True) | Q(read_at__isnull=False) | Q(played_seconds__gt=0)
+_HANDLED = Q(read=True) | Q(starred=True) | Q(played_seconds__gt=0)
 
 # In the order in which they are done. Starring comes before hiding, which spares what is starred.
 ACTIONS = (
@@ -41,6 +44,7 @@ ACTIONS = (
     Action("hide", _hide, settled=_HANDLED | Q(labels__isnull=False)),
     Action("mark_read", lambda states, _on: marks.mark_read(states), settled=_HANDLED),
     Action("label", _label),
+    Action("destination", announce_entries, on_arrival_only=True),
 )
 
 

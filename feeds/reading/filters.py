@@ -56,7 +56,8 @@ def apply_to_existing(rule: Filter) -> int:
     state_ids = _ids(conditions_of(rule).states())
     with transaction.atomic():
         for effect in effects_of(rule):
-            effect.apply(state_ids)
+            if not effect.action.on_arrival_only:
+                effect.apply(state_ids)
     return len(state_ids)
 
 
@@ -91,7 +92,7 @@ def _anyone_filters(user_ids: Collection[int]) -> bool:
 
 
 def _active(user_ids: Iterable[int]) -> list[Filter]:
-    return list(Filter.objects.filter(user__in=user_ids, paused=False).select_related("user", "label"))
+    return list(Filter.objects.filter(user__in=user_ids, paused=False).select_related("user", "label", "destination"))
 
 
 def _due(rules: Iterable[Filter], subscriptions: Iterable[Subscription], entry_ids: Sequence[int]) -> Due:

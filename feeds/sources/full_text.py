@@ -25,7 +25,7 @@ MAX_HOLD = timedelta(minutes=5)
 
 
 def request_for_new(feed: Feed, entry_ids: list[int]) -> None:
-    if feed.succeeded_at and (feed.backfilled or not feed.is_listing):
+    if not feed.has_backlog:
         _request(feed, Entry.objects.filter(feed=feed, pk__gte=entry_ids[0]))
     else:
         request_backfill(feed)

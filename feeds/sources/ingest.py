@@ -86,7 +86,8 @@ def add_new(feed: Feed, new: list[Incoming]) -> list[int]:
     if not new:
         return []
     now = timezone.now()
-    rows = [{"feed_id": feed.pk, "arrived": now, **_entry_row(one), **_dates(one.item.published, now)} for one in new]
+    arrival = {"feed_id": feed.pk, "arrived": now, "in_backlog": feed.has_backlog}
+    rows = [{**arrival, **_entry_row(one), **_dates(one.item.published, now)} for one in new]
     ids = insert_rows(Entry, rows)
     insert_rows(EntryBody, [{"entry_id": key, **_body_row(one.item)} for key, one in zip(ids, new, strict=True)])
     index.add([Document(ids[at], row["title"], row["author"], new[at].text) for at, row in enumerate(rows)])

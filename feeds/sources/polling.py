@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from feeds.models import Feed, FeedEvent
 from feeds.models.rows import insert_rows, update_row
+from feeds.notifications.events import announce_break
 from feeds.sources import intervals
 from feeds.sources.icons import icon_for
 from feeds.sources.ingest import MAX_TITLE_LENGTH, ingest, prepare
@@ -113,6 +114,7 @@ def record_failure(feed: Feed, error: ScrapeError) -> None:
             changes |= {"state": Feed.State.BROKEN, "suggested_rules": rules_as_json(error.suggestion) or None}
         if _release(feed, now, wait, changes):
             _note(feed, FeedEvent.Kind.FAILED, problem)
+            announce_break(feed, is_final=wait is None)
             if isinstance(error, Broken):
                 keep_snapshot(feed, error.page, is_news=feed.state != Feed.State.BROKEN)
 

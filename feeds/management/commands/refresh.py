@@ -4,7 +4,7 @@ from django.core.management import CommandError, CommandParser
 from django.db.models import Max
 from django.utils import timezone
 
-from feeds.jobs.foreground import enrich_now, poll_now
+from feeds.jobs.foreground import enrich_now, notify_now, poll_now
 from feeds.management import base
 from feeds.management.progress import countdown
 from feeds.models import Entry, Feed
@@ -34,6 +34,8 @@ class Command(base.Command):
             poll_now(sorted(ids), forced=bool(named or everything), progress=progress)
         with countdown("Full text") as progress:
             enrich_now(named or None, progress)
+        with countdown("Notifications") as progress:
+            notify_now(progress)
 
         troubled = [feed for feed in Feed.objects.exclude(problem="") if feed.pk in ids]
         for feed in troubled:

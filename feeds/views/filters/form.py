@@ -25,7 +25,7 @@ class FilterForm(forms.ModelForm[Filter]):
 
     class Meta:
         model = Filter
-        fields = ("query", "mark_read", "star", "hide", "name")
+        fields = ("query", "mark_read", "star", "hide", "destination", "name")
         labels = {"query": _("When a new entry matches"), "name": _("Name (optional)")}
         help_texts = {"hide": _("It leaves every list and count, and can be brought back.")}
         widgets = {
@@ -37,6 +37,9 @@ class FilterForm(forms.ModelForm[Filter]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.initial["label"] = self.instance.label.name if self.instance.label else ""
+        destination = self.fields["destination"]
+        assert isinstance(destination, forms.ModelChoiceField)
+        destination.queryset, destination.empty_label = self.instance.user.destinations.all(), _("Do not notify")
 
     def clean_query(self) -> str:
         query = one_line(self.cleaned_data["query"])
