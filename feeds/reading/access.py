@@ -52,7 +52,7 @@ def folder_of(user: User, folder_id: int) -> Folder:
 
 
 def label_of(user: User, label_id: int) -> Label:
-    return get_object_or_404(Label, SavedSearch, user=user, pk=label_id)
+    return get_object_or_404(Label, user=user, pk=label_id)
 
 
 def destination_of(user: User, destination_id: int) -> Destination:
