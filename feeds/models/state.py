@@ -46,7 +46,9 @@ class EntryState(models.Model):
             Index(fields=["subscription", "date", "entry"], name="state_by_subscription"),
             Index(fields=["user", "date", "entry"], condition=UNREAD, name="state_unread"),
             Index(fields=["user", "subscription"], condition=UNREAD, name="state_unread_counts"),
-            Index(fields=["user", "date", "entry"], condition=Q(starred=True), name="state_starred"),
+            # With `hidden`, the starred are counted without reading their rows.
+            Index(fields=["user", "date", "entry", "hidden"], condition=Q(starred=True), name="state_starred"),
+            Index(fields=["read_at"], condition=Q(read_at__isnull=False), name="state_by_marking"),
             Index(fields=["user", "date", "entry"], condition=Q(hidden=True), name="state_hidden"),
         ]
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from feeds.models import EntryState, Label, User
+from feeds.models import EntryState, Label, Subscription, User
 from feeds.reading.names import clean_name
 
 
@@ -28,7 +28,9 @@ def mark_unread(states: QuerySet[EntryState]) -> int:
 
 def undo_marking(user: User, at: datetime) -> int:
     """What was read before that marking, or has been marked again since, stays as it is."""
-    return mark_unread(EntryState.objects.filter(user=user, read_at=at))
+    # The user is checked row by row, so that the index of markings is the one that is walked.
+    own = Subscription.objects.filter(pk=OuterRef("subscription"), user=user)
+    return mark_unread(EntryState.objects.filter(Exists(own), read_at=at))
 
 
 def star(states: QuerySet[EntryState], starred: bool = True) -> int:

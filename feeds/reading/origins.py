@@ -1,5 +1,6 @@
 """A subscription as lists name it. A sidebar has a thousand, so no model is built for them."""
 
+from itertools import starmap
 from typing import NamedTuple, Self
 from urllib.parse import urlsplit
 
@@ -37,4 +38,4 @@ def origin_columns(prefix: str = "") -> list[str]:
 def origins_of(user: User) -> list[Origin]:
     """By name."""
     rows = Subscription.objects.filter(user=user).values_list(*_COLUMNS)
-    return sorted((Origin.of(*row) for row in rows), key=lambda origin: origin.name.casefold())
+    return sorted(starmap(Origin.of, rows), key=lambda origin: origin.name.casefold())

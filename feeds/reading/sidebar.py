@@ -1,5 +1,6 @@
 """All that a user can choose to read."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -32,7 +33,7 @@ class Sidebar:
         """Changes with anything but the counts, so that a page asks for its sidebar again only when it must."""
         folders = [(node.path, sorted(self.members.get(node.folder.pk, ()))) for node in walk(self.folders)]
         named = [(row.pk, row.name) for row in (*self.labels, *self.searches)]
-        return str(fingerprint(repr((list(map(tuple, self.origins)), folders, named))))
+        return str(fingerprint(json.dumps((self.origins, folders, named))))
 
 
 def sidebar_of(user: User) -> Sidebar:

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from typing import Any, Self
 
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from feeds.models import EntryState, Folder, Label, Subscription, User
@@ -93,6 +93,11 @@ def subscriptions_in(folder: Folder) -> QuerySet[Any, Any]:
 def high_water() -> int:
     """States that are made from now on have greater ids, whatever their entries' dates."""
     return EntryState.objects.aggregate(last=Max("pk"))["last"] or 0
+
+
+def arrived_since(states: QuerySet[EntryState], mark: int) -> int:
+    """How many of them were made after that high water. It starts from the new rows, which are few."""
+    return EntryState.objects.filter(Exists(states.filter(pk=OuterRef("pk"))), pk__gt=mark).count()
 
 
 def places(

@@ -1,7 +1,6 @@
 """The parts of the reader that come by the hundred, which a template's loop renders five times more slowly."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from datetime import datetime, timedelta
 from functools import cache, lru_cache
 from html import escape
@@ -11,8 +10,8 @@ from django import template
 from django.urls import reverse
 from django.utils import dateformat, timezone
 from django.utils.safestring import SafeString
+from django.utils.translation import get_language, pgettext
 from django.utils.translation import gettext as _
-from django.utils.translation import pgettext
 
 from feeds.models import Feed
 from feeds.reading.display import direction_of
@@ -27,6 +26,8 @@ register = template.Library()
 
 # reader.css has a class for each.
 _TINTS = 8
+# About 6 MB of links.
+_REMEMBERED = 10_000
 _MINUTE, _HOUR, _DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
 
 
@@ -38,39 +39,27 @@ def _address(name: str) -> str:
 
 @register.simple_tag
 def favicon(origin: Origin) -> SafeString:
-    return SafeString(_favicon(origin.name, origin.icon_id))
-
-
-@lru_cache(maxsize=8192)
-def _favicon(name: str, icon_id: int) -> str:
-    if icon_id:
-        return f'<img class="favicon" src="{_address("icon").format(icon_id)}" alt="" loading="lazy">'
-    letter = next(filter(str.isalnum, name), "/").upper()[0]
-    return (
-        f'<span class="favicon tint-{crc32(name.encode()) % _TINTS}" data-letter="{letter}" aria-hidden="true"></span>'
-    )
+    if origin.icon_id:
+        return SafeString(
+            f'<img class="favicon" src="{_address("icon").format(origin.icon_id)}" alt="" loading="lazy">'
+        )
+    letter, tint = next(filter(str.isalnum, origin.name), "/").upper()[0], crc32(origin.name.encode()) % _TINTS
+    return SafeString(f'<span class="favicon tint-{tint}" data-letter="{letter}" aria-hidden="true"></span>')
 
 
 @register.simple_tag
 def feed_tree(sidebar: Sidebar) -> SafeString:
     """The <li> of each top folder, and of each feed that is in no folder."""
-    address, counts = _address("subscription"), sidebar.counts
-    marks = {state.value: _mark("warning", str(state.label)) for state in TROUBLED}
-    marks[Feed.State.WAITING] = _mark("clock", str(Feed.State.WAITING.label))
-    paused, toggle = _mark("pause", _("Paused")), escape(_("Show the feeds in %s"))
-    folders_of = defaultdict(list)
-    for folder_id, members in sidebar.members.items():
-        for key in members:
-            folders_of[key].append(folder_id)
-    links = defaultdict(list)
-    for key, name, icon_id, state, is_paused in sidebar.origins:
-        link = (
-            f'<li><a href="{address.format(key)}">{_favicon(name, icon_id)}<bdi>{escape(name)}</bdi>'
-            f"{paused if is_paused else marks.get(state, '')}"
-            f'<b data-count="feed-{key}">{counts.subscriptions.get(key, "")}</b></a></li>'
-        )
-        for folder_id in folders_of.get(key, (0,)):
-            links[folder_id].append(link)
+    counts, toggle, language = sidebar.counts, escape(_("Show the feeds in %s")), get_language()
+    links = {
+        origin.subscription_id: f"{_opening(origin, language)}{counts.subscriptions.get(origin.subscription_id, '')}"
+        "</b></a></li>"
+        for origin in sidebar.origins
+    }
+    rank = {key: position for position, key in enumerate(links)}
+
+    def feeds(keys: Set[int]) -> str:
+        return "".join(map(links.__getitem__, sorted(keys & rank.keys(), key=rank.__getitem__)))
 
     def branch(node: FolderNode) -> str:
         key, name = node.folder.pk, escape(node.folder.name)
@@ -79,10 +68,25 @@ def feed_tree(sidebar: Sidebar) -> SafeString:
             f'aria-expanded="{"false" if node.folder.collapsed else "true"}" aria-label="{toggle % name}">'
             f'{icon("down")}</button><a href="{_address("folder").format(key)}"><bdi>{name}</bdi>'
             f'<b data-count="folder-{key}">{counts.folders.get(key, "")}</b></a>'
-            f"<ul>{''.join(map(branch, node.children))}{''.join(links[key])}</ul></li>"
+            f"<ul>{''.join(map(branch, node.children))}{feeds(sidebar.members.get(key, set()))}</ul></li>"
         )
 
-    return SafeString("".join([*map(branch, sidebar.folders), *links[0]]))
+    unfiled = set(links).difference(*sidebar.members.values())
+    return SafeString("".join(map(branch, sidebar.folders)) + feeds(unfiled))
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _opening(origin: Origin, language: str) -> str:
+    """A feed's link, up to its count. `language` only keeps the translations apart."""
+    key, mark = origin.subscription_id, ""
+    if origin.paused:
+        mark = _mark("pause", _("Paused"))
+    elif origin.state in (*TROUBLED, Feed.State.WAITING):
+        mark = _mark("warning" if origin.state in TROUBLED else "clock", str(Feed.State(origin.state).label))
+    return (
+        f'<li><a href="{_address("subscription").format(key)}">{favicon(origin)}<bdi>{escape(origin.name)}</bdi>'
+        f'{mark}<b data-count="feed-{key}">'
+    )
 
 
 def _mark(name: str, meaning: str) -> str:

@@ -17,6 +17,7 @@ from feeds.models import Feed
 from feeds.reading.access import state_of, user_of
 from feeds.reading.counts import Counts
 from feeds.reading.sidebar import sidebar_of
+from feeds.reading.timeline import arrived_since
 from feeds.search.query import QueryError
 from feeds.views.reader.article import article_of
 from feeds.views.reader.choice import Choice, choice_of, number
@@ -61,7 +62,7 @@ def pulse(request: HttpRequest, kind: str, key: int = 0) -> HttpResponse:
     """What has changed while the list was on the screen."""
     choice = choice_of(request, kind, key)
     sidebar = sidebar_of(choice.user)
-    arrived = 0 if kind == "search" else choice.states.filter(pk__gt=choice.upto).count()
+    arrived = 0 if kind == "search" else arrived_since(choice.states, choice.upto)
     under_way = _UNFETCHED | Q(lease__isnull=False) | Q(due_at__lte=timezone.now(), paused=False)
     return JsonResponse(
         {
