@@ -42,6 +42,9 @@ class Family:
         self._site = _host(url_shape(page_url))
         self._leads_anywhere = len(set(map(_host, self.shapes))) * 2 > max(len(urls), 4)
 
+    def fits_exactly(self, url: str) -> bool:
+        return url_shape(url) in self.shapes
+
     def admits(self, url: str) -> bool:
         shape = url_shape(url)
         is_elsewhere = self._leads_anywhere and _host(shape) != self._site

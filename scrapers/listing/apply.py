@@ -29,7 +29,7 @@ NO_DATES = "The date selector finds nothing that reads as a date."
 SAME_LINK = "Every post has the same link. Point the link selector at each post's own link."
 INDEX_LINKS = "Most links lead to tag, category or author pages. Point the link selector at each post's own link."
 AMBIGUOUS_DATES = "These dates could be day/month or month/day. Check them against the site."
-TOO_MANY = f"The page has more than {MAX_ITEMS:,} posts. Only the first {MAX_ITEMS:,} are read."
+TOO_MANY = "The page has more than {0:,} posts. These are the first {0:,}."
 
 # With no markup in it, this is already what the sanitiser would return.
 _PLAIN_PARAGRAPH = re.compile(r"<p>[^<>&\x00-\x1f\xa0\ud800-\udfff\ufffe\uffff]*</p>")
@@ -48,11 +48,11 @@ def apply_rules(page: Page, rules: Rules) -> Listing:
     return read_listing(Document(page), rules)
 
 
-def read_listing(document: Document, rules: Rules) -> Listing:
+def read_listing(document: Document, rules: Rules, limit: int = MAX_ITEMS) -> Listing:
     placed: list[tuple[int, Item]] = []
     warnings: list[str] = []
     for rule in rules:
-        positions, cards = _find_cards(document, rule, is_alone=len(rules) == 1)
+        positions, cards = _find_cards(document, rule, limit + 1, is_alone=len(rules) == 1)
         items, remarks = _as_items(document, rule, cards)
         warnings += remarks
         # Among cards with links, one without is a header row or an advertisement.
@@ -72,19 +72,19 @@ def read_listing(document: Document, rules: Rules) -> Listing:
         NO_LINKS: bool(items) and not any(item.url for item in items),
         NO_TITLES: bool(items) and not any(item.title for item in items),
         INDEX_LINKS: sum(is_index_page(item.url) for item in items[:100]) * 2 > len(items[:100]),
-        TOO_MANY: len(items) > MAX_ITEMS,
+        TOO_MANY.format(limit): len(placed) > limit,
     }
     warnings = [warning for warning, applies in checks.items() if applies] + warnings
     next_url = next(filter(None, (_next_url(document, rule) for rule in rules)), "")
-    return Listing(document.title, tuple(items[:MAX_ITEMS]), tuple(dict.fromkeys(warnings)), next_url)
+    return Listing(document.title, tuple(items[:limit]), tuple(dict.fromkeys(warnings)), next_url)
 
 
-def _find_cards(document: Document, rule: Rule, is_alone: bool) -> tuple[list[int], list[Card]]:
+def _find_cards(document: Document, rule: Rule, limit: int, is_alone: bool) -> tuple[list[int], list[Card]]:
     """The cards, and where in the page each stands. Those from data come after any from markup."""
     if rule.reads_data:
-        cards = read_cards(document.page, rule)[: MAX_ITEMS + 1]
+        cards = read_cards(document.page, rule)[:limit]
         return [len(document.page.body)] * len(cards), cards
-    elements = select(document.root, rule.post_selector)[: MAX_ITEMS + 1]
+    elements = select(document.root, rule.post_selector)[:limit]
     positions = [0 if is_alone else document.positions[element] for element in elements]
     return positions, read_markup_cards(document, rule, elements)
 

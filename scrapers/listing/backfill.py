@@ -12,7 +12,7 @@ MAX_OLDER_PAGES = 5
 
 
 def older_items(listing: Listing, rules: Rules, fetch: Fetch) -> list[Item]:
-    """The posts of the following pages that `listing` does not have. A page that fails, or adds nothing, is the last."""
+    """The posts of the following pages that `listing` does not have. One that fails or adds nothing is the last."""
     seen = set(map(_identity, listing.items))
     visited: set[str] = set()
     older: list[Item] = []

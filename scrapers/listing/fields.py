@@ -93,9 +93,9 @@ class _CardReader:
     def card(self) -> Card:
         rule = self.rule
         titles = self._values(rule.title_selector) if rule.title_selector else self._default_titles()
-        title, holder = next(((text, value) for value in titles if (text := title_of(value))), ("", self.element))
+        title, holder = next(((text, value) for value in titles if (text := title_of(value))), ("", ""))
         return Card(
-            url=self._url(holder if isinstance(holder, HtmlElement) else self.element),
+            url=self._url(holder),
             title=title,
             date=self._with_year(self._date(title)),
             summary=self._summary(title),
@@ -115,18 +115,20 @@ class _CardReader:
     def _within(self, *tags: str) -> Iterator[HtmlElement]:
         return chain.from_iterable(part.iter(*tags) for part in (self.element, *self.section))
 
-    def _default_titles(self) -> Iterator[Value]:
+    def _default_titles(self) -> Iterator[HtmlElement]:
         yield from self.element.iter(*HEADINGS)
         yield from (part for part in self.element.iter() if "title" in part.get("class", "").lower())
         yield from sorted(self.element.iter("a"), key=lambda link: -len(text_of(link)))
         yield self.element
 
-    def _url(self, title: HtmlElement) -> str:
+    def _url(self, title: Value) -> str:
         if selector := self.rule.url_selector:
             values = self._values(selector)
             if attribute_of(selector) in ("id", "name"):
                 return f"#{values[0]}" if values else ""
             return next(filter(None, map(link_of, values)), "")
+        if isinstance(title, str):
+            title = next(self._default_titles())
         if link := link_of(title):
             return link
         anchor = title.get("id") or self.element.get("id")

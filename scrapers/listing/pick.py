@@ -7,7 +7,7 @@ from itertools import islice
 from lxml.html import HtmlElement
 
 from scrapers.errors import ScrapeError
-from scrapers.listing.document import Document
+from scrapers.listing.document import Document, text_of
 from scrapers.listing.fields import Value, date_of, href_of, image_of, title_of
 from scrapers.listing.infer.details import headers_above
 from scrapers.listing.infer.groups import Group
@@ -15,7 +15,7 @@ from scrapers.listing.infer.leads import Lead
 from scrapers.listing.infer.outline import Outline
 from scrapers.listing.infer.paths import paths_to, try_paths
 from scrapers.listing.infer.scoring import Verdict, judge
-from scrapers.listing.infer.survey import Survey
+from scrapers.listing.infer.survey import MIN_STANDING_SHARE, Survey
 from scrapers.listing.infer.titles import MAX_TITLE_LENGTH
 from scrapers.listing.infer.writing import write_rules
 from scrapers.listing.rules import Rule, Rules
@@ -25,6 +25,8 @@ from scrapers.page import Page
 
 # A group that is found by the very link that was clicked is likelier than one that only has it in a card.
 CLICKED_LINK = 10
+# The most text that a date or a picture may have around it, for a click beside it to count as a click on it.
+MAX_LEAF_LENGTH = 30
 
 _ADVICE = {
     "date_selector": "That does not read as a date. Click the date of one of the highlighted posts.",
@@ -46,7 +48,13 @@ def rules_from_title(page: Page, index: int) -> Rules:
     if found is None:
         raise ScrapeError("Nothing else on the page is like that. Click the title of a post that is one of a list.")
     _, verdict, lead = found
-    return write_rules(survey.outline, survey.whole_list(verdict), titles={lead: title})
+    # A click in a sidebar asks for that box, not for the page's main list with it.
+    groups = [
+        group
+        for group in survey.whole_list(verdict)
+        if judge(survey.outline, group).standing * MIN_STANDING_SHARE <= verdict.standing
+    ]
+    return write_rules(survey.outline, groups, titles={lead: title})
 
 
 def with_field(page: Page, rules: Rules, field: str, index: int) -> Rules:
@@ -61,7 +69,8 @@ def with_field(page: Page, rules: Rules, field: str, index: int) -> Rules:
     }
     read = readers.get(field, title_of)
     # A calendar leaf's day is no date without the month beside it.
-    holders = [element, *islice(element.iterancestors(), 2 if field in readers else 0)]
+    around = islice(element.iterancestors(), 2 if field in readers else 0)
+    holders = [element, *(holder for holder in around if len(text_of(holder)) <= MAX_LEAF_LENGTH)]
     part = next(filter(read, holders), None)
     if part is None:
         raise ScrapeError(_ADVICE[field])

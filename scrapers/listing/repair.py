@@ -1,11 +1,11 @@
 """Noticing that rules have stopped finding their list, and finding that list again by the posts that are known."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from statistics import fmean, median
 
-from scrapers.items import Item
+from scrapers.items import MAX_ITEMS, Item
 from scrapers.listing.addresses import Family, is_index_page
 from scrapers.listing.apply import Listing, read_listing
 from scrapers.listing.data.sources import is_json
@@ -65,12 +65,19 @@ def repair_rules(page: Page, known: Sequence[Item]) -> Repair | None:
     """Rules for the known list if the page still has it, else for its best list. None where it has no list at all."""
     document, memory = Document(page), _Memory(known)
     survey = None if is_json(page) else Survey(abridged(document))
-    inferred = candidates_of(document, survey) if survey else []
+    inferred = candidates_of(document, survey, MAX_ITEMS) if survey else []
     repairs = list(_judged(inferred or data_candidates(document), memory))
     if survey and not any(memory.likeness(repair.listing.items) == 1 and repair.agrees for repair in repairs):
         # The known list need not be the page's best: a person may have chosen another, or a part of it.
         others = [*_guided(document, survey, memory), *(data_candidates(document) if inferred else ())]
         repairs += (Repair(other.rules, other.listing, memory.is_same(other.listing.items)) for other in others)
+    # Links made from data may be guesses, which equal titles do nothing to confirm.
+    repairs = [
+        replace(repair, agrees=False)
+        if repair.rules[0].reads_data and not memory.has_addresses(repair.listing.items)
+        else repair
+        for repair in repairs
+    ]
     agreeing = [repair for repair in repairs if repair.agrees]
     if agreeing:
         return max(agreeing, key=lambda repair: round(memory.likeness(repair.listing.items), 2))
@@ -102,6 +109,9 @@ class _Memory:
         same_title = sum(item.title == twin.title for item in items if (twin := self.twin(item))) / len(items)
         return (2 * kept + familiar) / 3 * (0.8 + 0.1 * same_address + 0.1 * same_title)
 
+    def has_addresses(self, items: Sequence[Item]) -> bool:
+        return any(url_key(item.url) in self._by_url for item in items) or not self._by_url
+
     def titles_hold(self, items: Sequence[Item]) -> bool:
         """Whether known posts are still called what they were, give or take a label or a cut."""
         pairs = [(_title_key(item.title), _title_key(twin.title)) for item in items if (twin := self.twin(item))]
@@ -109,8 +119,8 @@ class _Memory:
         return sum(alike) * 2 >= len(alike)
 
     def is_same(self, items: Sequence[Item]) -> bool:
-        """For any list of the page. A "Recent posts" box has the same posts, but fewer of them and no dates."""
-        return min(self.shares(items)) >= SAME_LIST and self.titles_hold(items) and not _lost_dates(items, self.known)
+        """For any list of the page."""
+        return min(self.shares(items)) >= SAME_LIST and self.titles_hold(items) and not self._is_barer(items)
 
     def has_moved_on(self, items: Sequence[Item]) -> bool:
         """For the page's main list. Known posts stand together in it, where a wider list would have them scattered."""
@@ -118,8 +128,15 @@ class _Memory:
         runs = [len(list(run)) for is_known, run in groupby(self.twin(item) is not None for item in items) if is_known]
         # A pinned post stands apart from the rest.
         is_together = bool(runs) and max(runs) >= max(sum(runs) * SAME_LIST, min(2, len(self.known)))
-        is_continued = is_together and max(kept, familiar) >= SAME_LIST_MOVED_ON and not _lost_dates(items, self.known)
-        return (is_continued or min(kept, familiar) >= SAME_LIST) and self.titles_hold(items)
+        is_pushed_down = self.twin(items[-1]) is not None and len(items) >= len(self.known) * SAME_LIST
+        # A redesign may show more posts a page, or fewer. So does a box of links, but without their summaries.
+        is_continued = is_together and (is_pushed_down or _mostly(items, "content"))
+        is_enough = max(kept, familiar) >= SAME_LIST_MOVED_ON
+        return is_continued and is_enough and self.titles_hold(items) and not self._is_barer(items)
+
+    def _is_barer(self, items: Sequence[Item]) -> bool:
+        """A "Recent posts" box has the same posts as the list beside it, but little more than their titles."""
+        return any(_lost(items, self.known, field) for field in ("published", "content"))
 
 
 def _judged(candidates: list[Candidate], memory: _Memory) -> Iterator[Repair]:
@@ -166,7 +183,7 @@ def _are_strangers(fresh: Sequence[Item], known: Sequence[Item]) -> bool:
     signs = (
         bool(family.shapes) and fmean(family.admits(item.url) for item in fresh) < 0.5,
         len(fresh) >= MIN_EVIDENCE and max(old / new, new / old) > TITLE_RATIO,
-        _lost_dates(fresh, known),
+        _lost(fresh, known, "published"),
     )
     # A site can change its addresses, or drop its dates, and still list its posts. Doing two at once is another list.
     return are_indexes or sum(signs) > 1 or (signs[0] and not any(item.published for item in fresh))
@@ -176,8 +193,12 @@ def _share_of_indexes(items: Sequence[Item]) -> float:
     return fmean(is_index_page(item.url) for item in items)
 
 
-def _lost_dates(items: Sequence[Item], known: Sequence[Item]) -> bool:
-    return not any(item.published for item in items) and sum(bool(item.published) for item in known) * 2 > len(known)
+def _mostly(items: Sequence[Item], field: str) -> bool:
+    return sum(bool(getattr(item, field)) for item in items) * 2 > len(items)
+
+
+def _lost(items: Sequence[Item], known: Sequence[Item], field: str) -> bool:
+    return _mostly(known, field) and not any(getattr(item, field) for item in items)
 
 
 def _variety(items: Sequence[Item], field: str) -> int:

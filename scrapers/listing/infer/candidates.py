@@ -18,6 +18,8 @@ from scrapers.page import Page
 
 # As many as a person would look through.
 MAX_CANDIDATES = 4
+# Somebody is waiting to look at these, and reading 20,000 cards takes seconds. A poll reads them all.
+MAX_PREVIEW_ITEMS = 2_000
 # Another list is offered if it scores this share of the best.
 MIN_SCORE_SHARE = 0.15
 
@@ -36,8 +38,8 @@ def infer_rules(page: Page) -> list[Candidate]:
     return data_candidates(document) if is_json(page) else candidates_of(document, Survey(abridged(document)))
 
 
-def candidates_of(document: Document, survey: Survey) -> list[Candidate]:
-    from_markup = list(_markup_candidates(document, survey))
+def candidates_of(document: Document, survey: Survey, limit: int = MAX_PREVIEW_ITEMS) -> list[Candidate]:
+    from_markup = list(_markup_candidates(document, survey, limit))
     if from_markup and not from_markup[0].doubtful:
         return from_markup
     from_data = data_candidates(document)
@@ -57,10 +59,10 @@ def _repeats(listing: Listing, keys: set[str]) -> bool:
     return sum(url_key(item.url) in keys for item in listing.items) > len(listing.items) * MAX_OVERLAP
 
 
-def _markup_candidates(document: Document, survey: Survey) -> Iterator[Candidate]:
+def _markup_candidates(document: Document, survey: Survey, limit: int) -> Iterator[Candidate]:
     if not survey.verdicts:
         return
-    best = survey.verdicts[0]
+    best = survey.main_group()
     main = survey.whole_list(best)
     belief = belief_in(survey.outline, best, main)
     if belief is Belief.NONE:
@@ -68,5 +70,5 @@ def _markup_candidates(document: Document, survey: Survey) -> Iterator[Candidate
     others = survey.other_lists(main, max(MENU, best.score * MIN_SCORE_SHARE))
     for groups in islice(chain([main], others), MAX_CANDIDATES):
         rules = write_rules(survey.outline, groups, with_paging=groups is main)
-        if (listing := read_listing(document, rules)).items:
+        if (listing := read_listing(document, rules, limit)).items:
             yield Candidate(rules, listing, belief is Belief.DOUBTFUL)

@@ -7,9 +7,10 @@ from urllib.parse import urlsplit
 
 from lxml.html import HtmlElement
 
+from scrapers.listing.addresses import is_index_page
 from scrapers.listing.fields import OPENERS, section_of
 from scrapers.listing.infer.groups import Group
-from scrapers.listing.infer.outline import Outline, parent_of
+from scrapers.listing.infer.outline import OUTSIDE_MAIN, Outline, parent_of
 from scrapers.listing.infer.scoring import Verdict
 
 # Scores. Menus reach the first, plain lists of a few titled links the second, and only real cards the others.
@@ -32,15 +33,16 @@ class Belief(Enum):
 def belief_in(outline: Outline, main: Verdict, groups: list[Group]) -> Belief:
     score, root = main.score, outline.root
     prose, start = _longest_prose(outline, _posts(main, groups))
-    leads_page = start < outline.document.positions[main.group.sample[-1]]
-    has_story_address = bool(_STORY_ADDRESS.search(urlsplit(outline.document.page.url).path))
+    leads_page = start < outline.document.positions[main.group.sample[len(main.group.sample) // 2]]
+    url = outline.document.page.url
+    has_story_address = bool(_STORY_ADDRESS.search(urlsplit(url).path)) and not is_index_page(url)
     is_article = has_story_address or _is_called_article(root)
     is_dated_article = is_article and root.find('.//meta[@property="article:published_time"]') is not None
-    has_login = any(outline.standing(field) == 1 for field in root.iterfind('.//input[@type="password"]'))
+    has_login = any(outline.standing(field) >= OUTSIDE_MAIN for field in root.iterfind('.//input[@type="password"]'))
     is_single = len(main.group.keys) == 1
     is_lone_post = is_single and min(main.signs[name] for name in ("heading", "date", "linked")) > 0.5 and prose < STORY
     ruled_out = (
-        score < MENU and not (is_lone_post and main.standing == 1),
+        score < MENU and not (is_lone_post and main.standing >= OUTSIDE_MAIN),
         score < PLAIN_LIST and (prose >= LONG_STORY or has_login),
         score < CARDS and prose >= STORY and is_article and leads_page,
     )
@@ -50,7 +52,7 @@ def belief_in(outline: Outline, main: Verdict, groups: list[Group]) -> Belief:
         score < CARDS and prose >= STORY and leads_page and main.signs["date"] < 0.5,
         score < MANY_CARDS and prose >= STORY and is_article and leads_page,
         has_story_address and (prose >= SENTENCES or is_dated_article),
-        prose >= LONG_STORY and (is_article or (leads_page and score < MANY_CARDS)),
+        score < MANY_CARDS and prose >= LONG_STORY and (is_article or leads_page),
     )
     return Belief.NONE if any(ruled_out) else Belief.DOUBTFUL if any(doubted) else Belief.SURE
 

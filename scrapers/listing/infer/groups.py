@@ -164,6 +164,8 @@ class _Places:
         if lead.is_section:
             return
         yield self.kind_of(lead)
+        if lead.ceiling is not None and standing > 0.5:
+            yield by_tag, lead.ceiling
         # A dated list and a box of bare links may have the very same tags above them.
         has_loose_text = bool((parent.text or "").strip() or (element.tail or "").strip())
         yield by_tag, lead.is_index, has_loose_text, min(len(parent), 2), min(len(element), 1)

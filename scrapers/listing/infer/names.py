@@ -73,7 +73,7 @@ def numbered(element: HtmlElement) -> str:
     """The tag, with its place among its siblings where it has any of the same."""
     tag, place = tag_of(element), place_of(element)
     is_alone = place == 1 and next(element.itersiblings(tag), None) is None
-    return tag if is_alone or place > _MAX_PLACE else f"{tag}:nth-of-type({place})"
+    return tag if is_alone or tag == "*" or place > _MAX_PLACE else f"{tag}:nth-of-type({place})"
 
 
 def shared_names(elements: Iterable[HtmlElement]) -> set[str]:

@@ -7,6 +7,7 @@ from lxml.html import HtmlElement
 from scrapers.listing.document import HEADINGS, UNSEEN, Document, text_of
 from scrapers.listing.infer.names import words_of
 from scrapers.markup.date_shapes import find_date
+from scrapers.markup.selectors import select
 
 # How much of a list's score is left when it stands inside one of these.
 FURNITURE_TAGS = {"nav": 0.15, "footer": 0.15, "aside": 0.35, "header": 0.5, "dialog": 0.2, "template": 0.05}
@@ -17,7 +18,11 @@ FURNITURE_WORDS = {
     **dict.fromkeys(("related", "comments", "popular", "trending", "recommended", "ticker", "sponsored"), 0.5),
     **dict.fromkeys(("widget", "side", "secondary", "rail", "header", "recent"), 0.7),
 }
-# A wrapper with this share of the page's text is the content, whatever it is called: "has-sidebar", "nav-open".
+# And outside the <main> of a page that has one with more than a heading in it.
+OUTSIDE_MAIN, MIN_MAIN_SIZE = 0.75, 50
+# With one of these, a name describes a layout: "has-sidebar", "content-sidebar-wrap", "elementor-widget".
+_LAYOUT_WORDS = frozenset({"has", "with", "no", "without", "layout", "content", "elementor"})
+# A wrapper with this share of the page's text is the content, whatever it is called.
 CONTENT_SHARE = 0.6
 # A date in a longer run of text is mentioned, not stated.
 MAX_DATE_LINE = 120
@@ -31,7 +36,7 @@ class Outline:
         self.document = document
         self.root = document.root
         self.sizes = _text_sizes(document)
-        self._standings: dict[HtmlElement, float] = {self.root: 1.0}
+        self._standings: dict[HtmlElement, float] = {self.root: OUTSIDE_MAIN if self._has_main() else 1.0}
         self._texts: dict[HtmlElement, str] = {}
         self._dated: dict[HtmlElement, bool] = {}
 
@@ -48,7 +53,9 @@ class Outline:
             element = parent_of(element)
         standing = self._standings[element]
         for element in reversed(unknown):
-            standing = self._standings[element] = min(standing, self._own_standing(element))
+            standing = self._standings[element] = (
+                1.0 if _is_main(element) else min(standing, self._own_standing(element))
+            )
         return standing
 
     def has_date(self, element: HtmlElement) -> bool:
@@ -63,14 +70,22 @@ class Outline:
         headings = (heading for heading in islice(element.iter(*HEADINGS), 3) if self.sizes[heading])
         return min(headings, key=lambda heading: str(heading.tag), default=None)
 
+    def _has_main(self) -> bool:
+        mains = select(self.root, "xpath:descendant::*[self::main or @role='main']")
+        return any(self.sizes[main] > MIN_MAIN_SIZE for main in mains)
+
     def _own_standing(self, element: HtmlElement) -> float:
-        if element.tag in ("body", "main") or self.sizes[element] > CONTENT_SHARE * self.sizes[self.root]:
-            return 0.5 if element.tag in ("nav", "footer") else 1.0
+        if element.tag == "body" or self.sizes[element] > CONTENT_SHARE * self.sizes[self.root]:
+            return 0.5 if element.tag in ("nav", "footer", "aside") else 1.0
         words = words_of(element)
-        if "elementor" in words or "wrap" in words or "w" in words:
-            words -= {"widget"}
+        if words & _LAYOUT_WORDS:
+            words -= {"widget", "sidebar", "header"}
         by_word = min((FURNITURE_WORDS[word] for word in words & FURNITURE_WORDS.keys()), default=1.0)
         return min(by_word, FURNITURE_TAGS.get(str(element.tag), 1.0))
+
+
+def _is_main(element: HtmlElement) -> bool:
+    return element.tag == "main" or element.get("role") == "main"
 
 
 def date_line(text: str) -> str:

@@ -217,6 +217,6 @@ def is_in_prose(outline: Outline, link: HtmlElement) -> bool:
     while parent_of(link).tag in INLINE and outline.sizes[parent_of(link)] == outline.sizes[link]:
         link = parent_of(link)
     before = _text_before(link)
-    if parent_of(link).tag in HEADINGS or not before or (len(before) < 40 and find_date(before)):
+    if parent_of(link).tag in HEADINGS or not before or find_date(before[:40]):
         return False
     return reading_length(before) > 25 or (before[-1].isalpha() and parent_of(link).tag == "p")

@@ -1,6 +1,7 @@
 """The lists on a page. One list may be several groups: a hero, a row of features, and the rest."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from lxml.html import HtmlElement
 
@@ -19,6 +20,10 @@ MAX_KINDS = 8
 MIN_WORTH_SHARE = 0.5
 MIN_STANDING_SHARE = 0.65
 MIN_SAME_SHAPE = 0.6
+# How many of the next best groups may take the place of the best, and by how much their cards must be better.
+RIVALS, CLEARLY_BETTER = 12, 1.12
+# A part of the best group takes its place only if it is at least this large beside the rest.
+MIN_CORE_SHARE = 0.25
 # Two lists that share more than this of their posts are one list.
 MAX_OVERLAP = 0.5
 
@@ -34,20 +39,39 @@ class Survey:
         several = [group for group in self.groups if len(group.keys) > 1 or is_headline(group.first)][:MAX_GROUPS]
         self.verdicts = sorted((judge(self.outline, group) for group in several), key=lambda verdict: -verdict.score)
 
+    def main_group(self) -> Verdict:
+        """The best-scored group, unless that is the links inside a list's posts, or two lists taken for one."""
+        best = self.verdicts[0]
+        for other in self.verdicts[1:RIVALS]:
+            if other.worth > best.worth * CLEARLY_BETTER and (_encloses(other, best) or self._is_core(other, best)):
+                return replace(other, score=best.score)
+        return best
+
+    def _is_core(self, part: Verdict, whole: Verdict) -> bool:
+        leads = set(part.group.cards.values())
+        rest = [lead for lead in whole.group.cards.values() if lead not in leads]
+        is_part = len(rest) + len(leads) == len(whole.group.cards) and len(leads) >= max(2, len(rest) * MIN_CORE_SHARE)
+        if not rest or not is_part or any(_Chosen(part.group).holds(lead.element) for lead in rest[:3]):
+            return False
+        # Posts at other addresses are still one list where they stand side by side.
+        others = group_of(rest, leads)
+        return not _is_among(others, part.group) and not self._belongs(others, part, self._family(part))
+
     def whole_list(self, main: Verdict) -> list[Group]:
         """The main group, and the others whose cards are more of the same posts."""
         if main.group.first.is_section:
             return [main.group]
         chosen = _Chosen(main.group)
-        family = Family([lead.url for lead in main.group.cards.values()], self.outline.document.page.url)
+        family = self._family(main)
         for group in self._possible_kin(main):
             if len(chosen.groups) == MAX_KINDS:
                 break
             fresh = [] if group.by_position else [lead for lead in group.cards.values() if chosen.is_new(lead)]
-            if not fresh or sum(family.admits(lead.url) for lead in fresh) < MIN_SAME_SHAPE * len(fresh):
+            if not fresh or not _are_admitted(fresh, family):
                 continue
             kin = self._apart(group, fresh, chosen, family)
-            if kin.cards and _belongs(judge(self.outline, kin), main):
+            news = Group({card: lead for card, lead in kin.cards.items() if chosen.is_new(lead)})
+            if news.cards and self._belongs(news, main, family):
                 chosen.add(kin)
         return chosen.groups
 
@@ -65,6 +89,26 @@ class Survey:
                 taken.add(group)
                 yield [group]
 
+    def _family(self, main: Verdict) -> Family:
+        return Family([lead.url for lead in main.group.cards.values()], self.outline.document.page.url)
+
+    def _belongs(self, group: Group, main: Verdict, family: Family) -> bool:
+        """Whether a group's cards are more of the main group's posts."""
+        kin = judge(self.outline, group)
+        signs, usual = kin.signs, main.signs
+        is_among = _is_among(group, main.group)
+        # Bare links beside full cards are a "Recent posts" box, whatever it is called.
+        is_bare = sum(signs[name] for name in _TRAPPINGS) < 0.5 < sum(usual[name] for name in _TRAPPINGS)
+        conditions = (
+            _are_admitted(list(group.cards.values()), family),
+            family.fits_exactly(group.first.url) or is_among or max(signs["heading"], signs["date"]) > 0.5,
+            is_among or (not is_bare and kin.worth >= main.worth * MIN_WORTH_SHARE),
+            kin.standing >= main.standing * MIN_STANDING_SHARE,
+            all(signs[name] >= usual[name] - 0.55 for name in ("title", "address")),
+            usual["linked"] < 0.5 or max(signs["linked"], signs["heading"]) > 0.5,
+        )
+        return all(conditions)
+
     def _possible_kin(self, main: Verdict) -> Iterator[Group]:
         likely = (verdict.group for verdict in self.verdicts if verdict.worth >= main.worth * MIN_WORTH_SHARE * 0.8)
         yield from (group for group in likely if len(group.keys) > 1)
@@ -79,8 +123,7 @@ class Survey:
         if len(fresh) == 1:
             rivals += (lead for lead in self.leads if lead.shape == fresh[0].shape)
         others += (lead for lead in rivals if lead.key not in group.keys)
-        kin = group_of(leads, others)
-        return Group({}) if set(fresh).isdisjoint(kin.cards.values()) else kin
+        return group_of(leads, others)
 
     def _promise(self, group: Group) -> float:
         size = sum(min(self.outline.sizes[card], 200) for card in group.sample)
@@ -109,13 +152,18 @@ class _Chosen:
         return not lead.is_section and lead.key.partition("#")[0] not in self.keys and not self.holds(lead.element)
 
 
-def _belongs(kin: Verdict, main: Verdict) -> bool:
-    # Bare links beside full cards are a "Recent posts" box, whatever it is called.
-    is_bare = sum(kin.signs[name] for name in _TRAPPINGS) < 0.5 < sum(main.signs[name] for name in _TRAPPINGS)
-    return (
-        not is_bare
-        and kin.worth >= main.worth * MIN_WORTH_SHARE
-        and kin.standing >= main.standing * MIN_STANDING_SHARE
-        and all(kin.signs[name] >= main.signs[name] * 0.5 for name in ("title", "address"))
-        and (kin.signs["linked"] > 0.5 or main.signs["linked"] < 0.5 or kin.signs["date"] > 0.5)
-    )
+def _are_admitted(leads: list[Lead], family: Family) -> bool:
+    return sum(family.admits(lead.url) and not lead.is_index for lead in leads) >= MIN_SAME_SHAPE * len(leads)
+
+
+def _is_among(group: Group, main: Group) -> bool:
+    return set(map(parent_of, group.cards)) <= set(map(parent_of, main.cards))
+
+
+def _encloses(outer: Verdict, inner: Verdict) -> bool:
+    """Whether the outer cards are whole posts, and the inner ones the links that those posts recommend."""
+    are_posts = min(outer.signs[name] for name in ("heading", "linked", "date", "address")) > 0.6
+    cards = outer.group.cards.keys()
+    are_inside = all(not cards.isdisjoint(card.iterancestors()) for card in inner.group.sample)
+    lead_elsewhere = outer.group.first.shape not in {lead.shape for lead in inner.group.cards.values()}
+    return len(cards) > 1 and are_posts and are_inside and lead_elsewhere and inner.signs["heading"] < 0.5

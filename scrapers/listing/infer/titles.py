@@ -30,7 +30,7 @@ WEIGHTS = {
     "length": 2.0,
     "slug": 2.0,  # Its words are those of the address.
     "bold": 0.5,
-    "itself": 0.15,  # It is the heading, not something around it.
+    "itself": 0.15,  # It is the heading or the link, not something around it.
     "code": -2.5,  # A reference number, not words.
     "overlong": -4.0,
     "composite": -3.0,  # It holds other parts of the card too.
@@ -67,6 +67,8 @@ def choose_title(outline: Outline, group: Group, known: Mapping[Lead, str]) -> s
         fits = sum(
             next(filter(None, map(text, select_values(card, trial.selector))), "") == title for card, title in told
         )
+        # The first of several matches is right only until a card has a badge more.
+        mean -= 0.1 * any(len(values) > 1 for values in trial.found)
         return mean * math.pow(distinct, 0.7) + KNOWN_TITLE * fits * distinct - COST_WEIGHT * trial.cost
 
     parts = [paths for card in tried_cards(group) for paths in _title_paths(outline, group, card)]
@@ -163,11 +165,12 @@ def _markup_signs(outline: Outline, element: HtmlElement, lead: Lead) -> dict[st
     href = link_of(lead.element)
     links = [link for link in (*element.iterancestors("a"), *element.iter("a")) if href_of(link) == href]
     lesser = [part for part in inside if outline.sizes[part] < size]
+    is_bare_link = element is lead.element and not inside
     return {
         "heading": 0.0 if rank is None else 1.0 - rank * 0.05,
         "named": float(any(TITLE_WORDS & words_of(part) for part in line)),
         "linked": float(lead.element in line if lead.is_section else any(outline.sizes[a] * 2 >= size for a in links)),
-        "itself": float(element.tag in HEADINGS or bool(TITLE_WORDS & words_of(element))),
+        "itself": float(element.tag in HEADINGS or is_bare_link or bool(TITLE_WORDS & words_of(element))),
         "bold": float(any(part.tag in ("b", "strong") for part in line) or bool(words & {"bold", "semibold"})),
         "composite": max((_foreignness(outline, part, links) for part in lesser), default=0.0),
         "label": float(bool(words & _LABEL_WORDS)),

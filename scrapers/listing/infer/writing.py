@@ -14,7 +14,7 @@ from scrapers.listing.infer.paging import choose_next_page
 from scrapers.listing.infer.post_selector import write_post_selector
 from scrapers.listing.infer.titles import choose_link, choose_title
 from scrapers.listing.rules import Rule, Rules
-from scrapers.markup.selectors import select_values
+from scrapers.markup.selectors import select, select_values
 
 
 def write_rules(
@@ -22,13 +22,30 @@ def write_rules(
 ) -> Rules:
     """One rule for each kind of card. `titles` are those that some of the posts are known to have."""
     hrefs = {link_of(lead.element) for group in groups for lead in group.cards.values() if not lead.is_section}
-    first, *others = dict.fromkeys(
-        _write_rule(outline, unwrapped(outline, group), hrefs, titles or {}) for group in groups
-    )
+    rules: list[Rule] = []
+    for group in groups:
+        if not any(_covers(outline, rule, group) for rule in rules):
+            rules.append(_write_rule(outline, unwrapped(outline, group), hrefs, titles or {}))
+    first, *others = rules
     if with_paging:
         cards = {card for group in groups for card in group.cards}
         first = replace(first, next_page_selector=choose_next_page(outline, cards))
     return (first, *others)
+
+
+def _covers(outline: Outline, rule: Rule, group: Group) -> bool:
+    """Whether a rule written for another group happens to read this one's cards as well."""
+    matched = set(select(outline.root, rule.post_selector))
+    return all(
+        card in matched
+        and _link(card, rule.url_selector) == link_of(lead.element)
+        and select(card, rule.title_selector or "*")
+        for card, lead in group.cards.items()
+    )
+
+
+def _link(card: HtmlElement, selector: str) -> str:
+    return next(filter(None, map(link_of, select_values(card, selector))), "") if selector else ""
 
 
 def _write_rule(outline: Outline, group: Group, hrefs: set[str], titles: Mapping[Lead, str]) -> Rule:
@@ -38,7 +55,7 @@ def _write_rule(outline: Outline, group: Group, hrefs: set[str], titles: Mapping
     def is_harmful(stray: HtmlElement) -> bool:
         if not link:
             return True
-        href = next(filter(None, map(link_of, select_values(stray, link))), "")
+        href = _link(stray, link)
         # A wrapper around a card would give that card's link, but perhaps with another's title.
         return bool(href) and (
             href not in hrefs or not group.cards.keys().isdisjoint(stray.iterdescendants(str(stray.tag)))
