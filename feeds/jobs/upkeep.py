@@ -11,6 +11,7 @@ from django_q.models import Schedule, Task
 from feeds.jobs.dispatch import GROUP_TIMEOUT
 from feeds.models import Feed, FeedEvent, Icon, Preview, RobotsFile, Site, Snapshot, WorkerGroup
 from feeds.search import index
+from feeds.sources.twins import forget_old_keys
 from feeds.sources.visitor import ROBOTS_LIFETIME
 
 # Of each kind, so that a run of polls does not push out the way back from a change of rules.
@@ -38,6 +39,7 @@ def prune() -> None:
     Task.objects.filter(stopped__lt=now - FAILED_TASK_LIFETIME).delete()
     Preview.objects.filter(created_at__lt=now - PREVIEW_LIFETIME).delete()
     Snapshot.objects.filter(feed=None, choices=None).only("pk").delete()
+    forget_old_keys()
     Session.objects.filter(expire_date__lt=now).delete()
     RobotsFile.objects.filter(fetched_at__lt=now - ROBOTS_LIFETIME).delete()
     Site.objects.filter(next_request_at__lt=now, next_render_at__lt=now, held_until__lt=now).delete()

@@ -4,14 +4,15 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('feeds', '0008_page_copies'),
+        ("feeds", "0008_page_copies"),
     ]
 
     operations = [
         migrations.AddIndex(
-            model_name='entrystate',
-            index=models.Index(condition=models.Q(('hidden', True)), fields=['user', 'date', 'entry'], name='state_hidden'),
+            model_name="entrystate",
+            index=models.Index(
+                condition=models.Q(("hidden", True)), fields=["user", "date", "entry"], name="state_hidden"
+            ),
         ),
     ]

@@ -9,10 +9,13 @@ from feeds.models.preview import Preview, PreviewChoice
 from feeds.models.published import PublishedFeed
 from feeds.models.rules import ListingRule, Snapshot
 from feeds.models.searches import SavedSearch, SearchDocument
+from feeds.models.signin import FailedAttempt, LinkedIdentity
 from feeds.models.site import RobotsFile, Site
 from feeds.models.state import EntryState, Label
+from feeds.models.story import StoryKey, Twin
 from feeds.models.subscription import Folder, Subscription
-from feeds.models.tokens import ApiToken, TokenFailure
+from feeds.models.tally import Tally
+from feeds.models.tokens import ApiToken
 from feeds.models.user import User
 from feeds.models.work import Lease, Queue, Work, WorkerGroup
 
@@ -22,6 +25,7 @@ __all__ = [
     "Entry",
     "EntryBody",
     "EntryState",
+    "FailedAttempt",
     "Feed",
     "FeedEvent",
     "Filter",
@@ -32,6 +36,7 @@ __all__ = [
     "ImportedEntry",
     "Label",
     "Lease",
+    "LinkedIdentity",
     "ListingRule",
     "Notification",
     "OpmlImport",
@@ -44,8 +49,10 @@ __all__ = [
     "SearchDocument",
     "Site",
     "Snapshot",
+    "StoryKey",
     "Subscription",
-    "TokenFailure",
+    "Tally",
+    "Twin",
     "User",
     "Work",
     "WorkerGroup",

@@ -7,6 +7,9 @@ from django.db import connection, transaction
 
 from scrapers.markup.fingerprints import fingerprint
 
+# Entry ids are handed out under this lock, so that they also become visible in order. Sync clients rely on it.
+ENTRIES_LOCK = "entries"
+
 
 @contextmanager
 def serialized(name: str) -> Iterator[None]:

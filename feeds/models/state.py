@@ -35,6 +35,8 @@ class EntryState(models.Model):
     starred = models.BooleanField(default=False)
     # Set by a filter: kept, but in no list or count.
     hidden = models.BooleanField(default=False)
+    # Shared by the user's copies of one story in different feeds. See feeds/reading/stories.py.
+    story = models.BigIntegerField(null=True)
     # Where its podcast or video was left.
     played_seconds = models.PositiveIntegerField(default=0)
     labels = models.ManyToManyField(Label, blank=True, related_name="states")
@@ -42,14 +44,22 @@ class EntryState(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["entry", "user"], name="one_state_for_an_entry")]
         indexes = [
-            Index(fields=["user", "date", "entry"], name="state_by_user"),
+            Index(fields=["user", "date", "entry", "story"], name="state_by_user"),
+            # Sync clients page by id.
+            Index(fields=["user", "entry"], condition=Q(hidden=False), name="state_by_arrival"),
             Index(fields=["subscription", "date", "entry"], name="state_by_subscription"),
-            Index(fields=["user", "date", "entry"], condition=UNREAD, name="state_unread"),
+            Index(fields=["user", "date", "entry", "story"], condition=UNREAD, name="state_unread"),
             Index(fields=["user", "subscription"], condition=UNREAD, name="state_unread_counts"),
             # With `hidden`, the starred are counted without reading their rows.
             Index(fields=["user", "date", "entry", "hidden"], condition=Q(starred=True), name="state_starred"),
             Index(fields=["read_at"], condition=Q(read_at__isnull=False), name="state_by_marking"),
             Index(fields=["user", "date", "entry"], condition=Q(hidden=True), name="state_hidden"),
+            Index(fields=["story"], condition=Q(story__isnull=False), name="state_by_story"),
+            Index(
+                fields=["user", "story", "subscription"],
+                condition=UNREAD & Q(story__isnull=False),
+                name="state_unread_stories",
+            ),
         ]
 
     def __str__(self) -> str:

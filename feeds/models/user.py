@@ -29,4 +29,5 @@ class User(AbstractUser):
     unread_only = models.BooleanField(_("in feeds and folders, list only unread entries"), default=True)
     read_on_scroll = models.BooleanField(_("mark entries read as they scroll out of the list"), default=False)
     hide_read_feeds = models.BooleanField(_("hide feeds that have nothing unread"), default=False)
+    fold_duplicates = models.BooleanField(_("show a story once when several feeds carry it"), default=True)
     awaits_starter_feeds = models.BooleanField(default=True, editable=False)

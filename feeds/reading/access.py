@@ -7,6 +7,7 @@ from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from feeds.models import (
+    ApiToken,
     Destination,
     EntryState,
     Feed,
@@ -16,6 +17,7 @@ from feeds.models import (
     Label,
     Preview,
     PreviewChoice,
+    PublishedFeed,
     SavedSearch,
     Snapshot,
     Subscription,
@@ -91,3 +93,11 @@ def filter_of(user: User, filter_id: int) -> Filter:
 
 def saved_search_of(user: User, search_id: int) -> SavedSearch:
     return get_object_or_404(SavedSearch, user=user, pk=search_id)
+
+
+def token_of(user: User, token_id: int) -> ApiToken:
+    return get_object_or_404(ApiToken, user=user, pk=token_id)
+
+
+def published_feed_of(user: User, published_id: int) -> PublishedFeed:
+    return get_object_or_404(PublishedFeed, user=user, pk=published_id)

@@ -10,20 +10,15 @@ from django.utils.translation import gettext_lazy as _
 
 from feeds.models import Feed, User
 from feeds.reading.folders import folders_of
+from feeds.reading.origins import TROUBLED, Origin, origin_columns
 
 
 @dataclass(frozen=True, slots=True)
 class Listed:
-    """One subscription. Thousands are read at once, which model instances would make slow."""
-
-    id: int
-    own_title: str
-    paused: bool
-    feed_title: str
+    origin: Origin
     url: str
+    feed_title: str
     feed_type: str
-    state: str
-    icon_id: int | None
     last_posted_at: datetime | None
     folder_ids: list[int]
 
@@ -32,12 +27,8 @@ class Listed:
         return urlsplit(self.url).hostname or ""
 
     @property
-    def title(self) -> str:
-        return self.own_title or self.feed_title or self.host
-
-    @property
     def is_failing(self) -> bool:
-        return self.state in (Feed.State.FAILING, Feed.State.BROKEN, Feed.State.GONE)
+        return self.origin.state in TROUBLED
 
 
 class Kind(models.TextChoices):
@@ -49,7 +40,7 @@ class Kind(models.TextChoices):
 
 _IS_OF_KIND: dict[str, Callable[[Listed], bool]] = {
     Kind.UNFILED: lambda it: not it.folder_ids,
-    Kind.PAUSED: lambda it: it.paused,
+    Kind.PAUSED: lambda it: it.origin.paused,
     Kind.FAILING: lambda it: it.is_failing,
     Kind.LISTINGS: lambda it: it.feed_type == Feed.Type.SPA_LISTING,
 }
@@ -58,16 +49,16 @@ _IS_OF_KIND: dict[str, Callable[[Listed], bool]] = {
 def catalogue(user: User, words: str = "", kind: str = "", folder_ids: Collection[int] = ()) -> list[Listed]:
     """By name, those that have all the words in a name or the address, are of the kind, and in one of the folders."""
     folders, wanted, inside = folders_of(user), words.casefold().split(), set(folder_ids)
-    of_feed = ("title", "url", "feed_type", "state", "icon", "last_posted_at")
-    rows = user.subscriptions.values_list("pk", "title", "paused", *(f"feed__{name}" for name in of_feed))
-
-    def matches(listed: Listed) -> bool:
-        text = f"{listed.own_title} {listed.feed_title} {listed.url}".casefold()
-        return (
+    columns = ("feed__url", "feed__title", "feed__feed_type", "feed__last_posted_at", *origin_columns())
+    found = []
+    for url, feed_title, feed_type, last_posted_at, *of_origin in user.subscriptions.values_list(*columns):
+        origin = Origin.of(*of_origin)
+        listed = Listed(origin, url, feed_title, feed_type, last_posted_at, folders[origin.subscription_id])
+        text = f"{origin.name} {feed_title} {url}".casefold()
+        if (
             all(word in text for word in wanted)
             and (not kind or _IS_OF_KIND[kind](listed))
             and not (inside and inside.isdisjoint(listed.folder_ids))
-        )
-
-    everything = (Listed(*row, folder_ids=folders[row[0]]) for row in rows)  # type: ignore[misc]
-    return sorted(filter(matches, everything), key=lambda it: (it.title.casefold(), it.id))
+        ):
+            found.append(listed)
+    return sorted(found, key=lambda it: (it.origin.name.casefold(), it.origin.subscription_id))

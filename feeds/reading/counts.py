@@ -8,6 +8,7 @@ from django.db.models import Count, Func, IntegerField, OuterRef, Subquery
 
 from feeds.models import User
 from feeds.reading.folders import FolderNode, Membership
+from feeds.reading.stories import surplus
 from feeds.reading.timeline import Stream, shown, states_in
 
 _COUNT = Func(template="COUNT(*)", output_field=IntegerField())
@@ -22,10 +23,7 @@ class Counts:
     labels: Mapping[int, int]
     today: int
     starred: int
-
-    @property
-    def unread(self) -> int:
-        return sum(self.subscriptions.values())
+    unread: int
 
 
 def members_of(user: User) -> Mapping[int, set[int]]:
@@ -38,19 +36,24 @@ def members_of(user: User) -> Mapping[int, set[int]]:
 
 def unread_by_subscription(user: User) -> dict[int, int]:
     # A count for each is a third quicker than GROUP BY, which compares every row with the one before.
-    own = states_in(user, Stream.UNREAD).filter(subscription=OuterRef("pk"))
+    own = shown().filter(user=user, read=False, subscription=OuterRef("pk"))
     totals = user.subscriptions.values_list("pk", Subquery(own.values(total=_COUNT)))
     return {key: total for key, total in totals if total}
 
 
 def count(user: User, tree: tuple[FolderNode, ...], members: Mapping[int, set[int]]) -> Counts:
     unread = unread_by_subscription(user)
+    shared = surplus(shown().filter(user=user, read=False))
     folders = {}
+
+    def stories_in(inside: set[int]) -> int:
+        repeats = sum(stories * max(0, len(group & inside) - 1) for group, stories in shared.items())
+        return sum(map(unread.__getitem__, inside & unread.keys())) - repeats
 
     def gather(node: FolderNode) -> set[int]:
         # A set, because a feed in two folders of one parent counts there once.
         inside = members.get(node.folder.pk, set()).union(*map(gather, node.children))
-        if total := sum(map(unread.__getitem__, inside & unread.keys())):
+        if total := stories_in(inside):
             folders[node.folder.pk] = total
         return inside
 
@@ -61,6 +64,7 @@ def count(user: User, tree: tuple[FolderNode, ...], members: Mapping[int, set[in
         subscriptions=unread,
         folders=folders,
         labels=dict(labelled.values_list("labels").annotate(total=Count("*"))),
+        unread=stories_in(set(unread)),
         today=states_in(user, Stream.TODAY).filter(read=False).count(),
         starred=states_in(user, Stream.STARRED).count(),
     )

@@ -7,6 +7,7 @@ from feeds.models import EntryState, Subscription
 from feeds.models.rows import insert_rows
 from feeds.reading.copies import replace_copies
 from feeds.reading.filters import filter_arrivals
+from feeds.reading.stories import fold
 
 
 def deliver(subscriptions: Iterable[Subscription], dates: Mapping[int, datetime]) -> None:
@@ -20,5 +21,6 @@ def deliver(subscriptions: Iterable[Subscription], dates: Mapping[int, datetime]
             for entry_id, date in dates.items()
         ],
     )
+    fold(list(dates))
     filter_arrivals(subscriptions, list(dates))
     replace_copies([subscription.user_id for subscription in subscriptions], dates)

@@ -3,11 +3,14 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from feeds.models import EntryState, Label, Subscription, User
 from feeds.reading.names import clean_name
+
+_STORIES_A_QUERY = 5000
 
 
 @dataclass(frozen=True)
@@ -19,11 +22,11 @@ class Marked:
 
 def mark_read(states: QuerySet[EntryState]) -> Marked:
     now = timezone.now()
-    return Marked(states.filter(read=False).update(read=True, read_at=now), now)
+    return Marked(_set_read(states, now), now)
 
 
 def mark_unread(states: QuerySet[EntryState]) -> int:
-    return states.filter(read=True).update(read=False, read_at=None)
+    return _set_read(states, None)
 
 
 def undo_marking(user: User, at: datetime) -> int:
@@ -35,6 +38,23 @@ def undo_marking(user: User, at: datetime) -> int:
 
 def star(states: QuerySet[EntryState], starred: bool = True) -> int:
     return states.filter(starred=not starred).update(starred=starred)
+
+
+@transaction.atomic(savepoint=False)
+def _set_read(states: QuerySet[EntryState], at: datetime | None) -> int:
+    """The other copies of each story follow. Returns how many stories changed."""
+    read = at is not None
+    changing = states.filter(read=not read)
+    copies = list(changing.filter(story__isnull=False).values_list("story", flat=True))
+    changed, stories = changing.update(read=read, read_at=at), list(set(copies))
+    for start in range(0, len(stories), _STORIES_A_QUERY):
+        others = EntryState.objects.filter(story__in=stories[start : start + _STORIES_A_QUERY], read=not read)
+        others.update(read=read, read_at=at)
+    return changed - len(copies) + len(stories)
+
+
+def label(states: QuerySet[EntryState], label: Label, labelled: bool = True) -> None:
+    (label.states.add if labelled else label.states.remove)(*states.values_list("pk", flat=True))
 
 
 def label_named(user: User, name: str) -> Label:

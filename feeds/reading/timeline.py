@@ -11,6 +11,7 @@ from django.utils import timezone
 from feeds.models import EntryState, Folder, Label, Subscription, User
 from feeds.reading.folders import Membership, with_descendants
 from feeds.reading.origins import Origin, origin_columns
+from feeds.reading.stories import once, sources_of
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
@@ -58,6 +59,9 @@ class Row:
     summary: str
     url: str
     origin: Origin
+    story: int | None = None
+    # The other subscriptions that carry that story.
+    also: tuple[Origin, ...] = ()
 
 
 def shown() -> QuerySet[EntryState]:
@@ -72,18 +76,19 @@ def states_in(user: User, scope: Scope) -> QuerySet[EntryState]:
         case Subscription():
             return shown().filter(subscription=scope)
         case Folder():
-            return shown().filter(subscription__in=subscriptions_in(scope))
+            inside = shown().filter(subscription__in=subscriptions_in(scope))
+            return once(inside, among=inside)
         case Label():
             return shown().filter(pk__in=Labelling.objects.filter(label=scope).values("entrystate"))
         case Stream.UNREAD:
-            return shown().filter(user=user, read=False)
+            return states_in(user, Stream.ALL).filter(read=False)
         case Stream.TODAY:
             midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0, fold=0)
-            return shown().filter(user=user, date__gte=midnight)
+            return states_in(user, Stream.ALL).filter(date__gte=midnight)
         case Stream.STARRED:
             return shown().filter(user=user, starred=True)
         case Stream.ALL:
-            return shown().filter(user=user)
+            return once(shown().filter(user=user), among=shown())
 
 
 def subscriptions_in(folder: Folder) -> QuerySet[Any, Any]:
@@ -114,8 +119,12 @@ def places(
 def rows_of(user: User, entry_ids: list[int]) -> list[Row]:
     """In the order given."""
     own = ("entry", "read", "starred", "date", "entry__title", "entry__summary", "entry__url")
-    found: QuerySet[Any, Any] = states_of(user, entry_ids).values_list(*own, *origin_columns("subscription__"))
-    rows = {row[0]: Row(*row[: len(own)], origin=Origin.of(*row[len(own) :])) for row in found}  # type: ignore[misc]
+    found: list[Any] = list(states_of(user, entry_ids).values_list(*own, *origin_columns("subscription__"), "story"))
+    sources, rows = sources_of(row[-1] for row in found), {}
+    for *row, story in found:
+        origin = Origin.of(*row[len(own) :])
+        also = tuple(other for other in sources[story] if other != origin)
+        rows[row[0]] = Row(*row[: len(own)], origin=origin, story=story, also=also)  # type: ignore[misc]
     return [rows[key] for key in entry_ids if key in rows]
 
 

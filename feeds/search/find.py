@@ -61,7 +61,8 @@ def find(user: User, query: str, *, by_relevance: bool = False, cursor: str = ""
 def marked_rows(user: User, results: Results) -> list[Row]:
     """The hits as rows of a list, with their marked titles and snippets."""
     hits = {hit.entry_id: hit for hit in results.hits}
-    rows = rows_of(user, list(hits))
+    # One row for each story, where its first hit stands.
+    rows = {row.story or -row.entry_id: row for row in rows_of(user, list(hits))}.values()
     return [replace(row, title=hits[row.entry_id].title, summary=hits[row.entry_id].snippet) for row in rows]
 
 

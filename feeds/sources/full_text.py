@@ -4,14 +4,16 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 from urllib.parse import urldefrag
 
-from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from feeds.models import Entry, EntryBody, EntryState, Feed, FullTextRequest, Furniture
 from feeds.models.entry import SUMMARY_LENGTH
+from feeds.models.locks import ENTRIES_LOCK, serialized
 from feeds.reading.filters import filtering_changes
+from feeds.reading.stories import fold
 from feeds.search import index
+from feeds.sources.twins import Telling, find_twins
 from scrapers.article.article import Article, Hints
 from scrapers.article.furniture import furniture_of, remember
 from scrapers.markup.links import url_key
@@ -72,16 +74,18 @@ def hints_for(entry: Entry) -> Hints:
     )
 
 
-@transaction.atomic
 def store_article(entry: Entry, article: Article) -> None:
     """The feed's text stays beside it. What the entry lacks, it takes from the page."""
-    with filtering_changes(entry):
-        _store_article(entry, article)
-        index.refresh([entry.pk])
-    _end_hold(entry)
+    telling = Telling.of(entry.title, plain_text(article.content), article.url, article.canonical_url)
+    with serialized(ENTRIES_LOCK):
+        with filtering_changes(entry):
+            _store_article(entry, article, telling.text)
+            index.refresh([entry.pk])
+        fold(find_twins(entry.feed_id, {entry.pk: telling}))
+        _end_hold(entry)
 
 
-def _store_article(entry: Entry, article: Article) -> None:
+def _store_article(entry: Entry, article: Article, text: str) -> None:
     EntryBody.objects.filter(entry=entry).update(full_html=article.content, full_text_note="")
     furniture, _ = Furniture.objects.select_for_update().get_or_create(feed=entry.feed)
     furniture.memory = remember(furniture.memory, article.blocks)
@@ -90,7 +94,7 @@ def _store_article(entry: Entry, article: Article) -> None:
         "title": article.title if entry.feed.is_listing else "",
         "author": article.author,
         "image_url": article.image_url,
-        "summary": shorten(plain_text(article.content), SUMMARY_LENGTH),
+        "summary": shorten(text, SUMMARY_LENGTH),
         "published": article.published,
     }
     changes = {name: value for name, value in found.items() if value and not getattr(entry, name)}

@@ -10,18 +10,18 @@ from django.utils import timezone
 
 from feeds.models import Entry, EntryBody, EntryState, Feed
 from feeds.models.entry import SUMMARY_LENGTH
-from feeds.models.locks import serialized
+from feeds.models.locks import ENTRIES_LOCK, serialized
 from feeds.models.rows import insert_rows, update_row
 from feeds.reading.delivery import deliver
 from feeds.search import index
 from feeds.search.documents import Document
 from feeds.sources.full_text import request_for_new
 from feeds.sources.identity import Identity, match
+from feeds.sources.twins import Telling, find_twins
 from scrapers.items import Item
+from scrapers.markup.links import without_tracking
 from scrapers.markup.text import plain_text, shorten
 
-# Entry ids are handed out under this lock, so that they also become visible in order. Sync clients rely on it.
-ENTRIES_LOCK = "entries"
 IDENTITY_COLUMNS = ("guid_hash", "url_hash", "title_hash", "text_hash", "date_hash")
 MAX_TITLE_LENGTH = 1000
 # With more changed items than this, it is cheaper to read all the feed's identities than to ask for the likely ones.
@@ -35,12 +35,13 @@ class Incoming:
     item: Item
     text: str
     identity: Identity
+    telling: Telling
 
 
 def prepare(feed: Feed, items: Sequence[Item]) -> list[Incoming]:
     texts = (plain_text(item.content) for item in items)
     return [
-        Incoming(item, text, Identity.of(item, text, listed=feed.is_listing))
+        Incoming(item, text, Identity.of(item, text, listed=feed.is_listing), Telling.of(item.title, text, item.url))
         for item, text in zip(items, texts, strict=True)
     ]
 
@@ -91,6 +92,7 @@ def add_new(feed: Feed, new: list[Incoming]) -> list[int]:
     ids = insert_rows(Entry, rows)
     insert_rows(EntryBody, [{"entry_id": key, **_body_row(one.item)} for key, one in zip(ids, new, strict=True)])
     index.add([Document(ids[at], row["title"], row["author"], new[at].text) for at, row in enumerate(rows)])
+    find_twins(feed.pk, {key: one.telling for key, one in zip(ids, new, strict=True)})
     dates = {key: row["date"] for key, row in zip(ids, rows, strict=True)}
     deliver(feed.subscriptions.all(), dates)
     if feed.scraper_enabled:
@@ -113,7 +115,7 @@ def _update(entry_id: int, one: Incoming) -> None:
 
 def _entry_row(one: Incoming) -> dict[str, Any]:
     return {
-        "url": one.item.url,
+        "url": without_tracking(one.item.url),
         "title": shorten(one.item.title, MAX_TITLE_LENGTH),
         "author": shorten(one.item.author, MAX_TITLE_LENGTH),
         "summary": shorten(one.text, SUMMARY_LENGTH),

@@ -28,6 +28,8 @@ class Run:
 
     lease_id: int
     foreground: bool = False
+    # Under which its fetches are logged and counted.
+    lane: str = ""
 
 
 def claim(rows: QuerySet[Any], lane: str, queue: Queue, *, take_over: bool = False) -> Lease | None:

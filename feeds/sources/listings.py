@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-from scrapers.listing.repair import has_drifted, repair_rules
-
 from feeds.models import Feed
 from feeds.sources.polling import Broken
 from scrapers.items import Item
 from scrapers.listing.apply import Listing, apply_rules
+from scrapers.listing.repair import has_drifted, repair_rules
 from scrapers.listing.rules import Rules
 from scrapers.obstacles import refuse_barrier
 from scrapers.page import Page

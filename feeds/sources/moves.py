@@ -1,14 +1,13 @@
 """A feed's new address, and joining two feeds that turn out to be one."""
 
-
 from django.db.models import QuerySet
 
 from feeds.models import Entry, Feed, FeedEvent, Subscription
-from feeds.models.locks import serialized
+from feeds.models.locks import ENTRIES_LOCK, serialized
 from feeds.reading.copies import repoint
 from feeds.reading.delivery import deliver
 from feeds.sources.identity import Identity, match
-from feeds.sources.ingest import ENTRIES_LOCK, IDENTITY_COLUMNS
+from feeds.sources.ingest import IDENTITY_COLUMNS
 from feeds.sources.wishes import apply_wishes
 from scrapers.markup.fingerprints import fingerprint
 

@@ -6,10 +6,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from feeds.models import Entry, EntryBody, EntryState, Feed, FullTextRequest, Subscription
-from feeds.models.locks import serialized
+from feeds.models.locks import ENTRIES_LOCK, serialized
 from feeds.models.rows import update_row
 from feeds.search import index
-from feeds.sources.ingest import ENTRIES_LOCK
 from feeds.sources.rule_changes import keep_snapshot, store_rules
 from feeds.sources.wishes import apply_wishes
 from scrapers.listing.rules import Rules

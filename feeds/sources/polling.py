@@ -1,6 +1,5 @@
 """What to ask a feed's server, and recording how the poll went."""
 
-import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -17,6 +16,7 @@ from feeds.sources.icons import icon_for
 from feeds.sources.ingest import MAX_TITLE_LENGTH, ingest, prepare
 from feeds.sources.moves import move
 from feeds.sources.rule_changes import adopt_repair, keep_snapshot
+from feeds.sources.tally import Outcome, Result
 from feeds.sources.visitor import SiteBusy
 from scrapers.errors import Deferred, ScrapeError
 from scrapers.listing.rules import Rules, rules_as_json
@@ -26,8 +26,6 @@ from scrapers.net.errors import StatusError
 from scrapers.net.response import Response, Validators
 from scrapers.page import Page
 from scrapers.syndication.document import ParsedFeed
-
-logger = logging.getLogger(__name__)
 
 # Some servers answer 304 whatever has changed, so every so often they are asked without validators.
 MAX_CONDITIONAL_POLLS = 10
@@ -70,7 +68,7 @@ def poll_request(feed: Feed) -> Request:
     return Request(feed.url, feed.profile, {"Accept": accept, **validators.as_headers()})
 
 
-def record_success(feed: Feed, poll: Poll) -> None:
+def record_success(feed: Feed, poll: Poll) -> Outcome:
     """Store what the poll found and release the feed. Nothing is stored if the lease has been taken back."""
     now, document, response = timezone.now(), poll.document, poll.response
     incoming = prepare(feed, document.items) if document else []
@@ -85,7 +83,7 @@ def record_success(feed: Feed, poll: Poll) -> None:
         wait = intervals.poll_interval(feed, now, response.fresh_seconds if response else 0)
         if not _release(feed, now, wait, changes):
             transaction.set_rollback(True)
-            return
+            return Outcome(Result.DEFERRED, "Another worker has taken the feed over.")
         if poll.repaired_rules:
             adopt_repair(feed, poll.repaired_rules)
         if poll.snapshot:
@@ -94,6 +92,7 @@ def record_success(feed: Feed, poll: Poll) -> None:
         _note(feed, kind, " ".join(poll.notes), len(new))
         if document and response and response.moved_to and response.moved_to == feed.moved_to:
             move(feed.pk, response.moved_to)
+    return Outcome(Result.DONE if incoming else Result.UNCHANGED, " ".join(poll.notes), len(new))
 
 
 @transaction.atomic
@@ -171,5 +170,3 @@ def _learn_rhythm(feed: Feed) -> dict[str, Any]:
 
 def _note(feed: Feed, kind: FeedEvent.Kind, message: str, new_entries: int = 0) -> None:
     insert_rows(FeedEvent, [{"feed_id": feed.pk, "kind": kind, "message": message, "new_entries": new_entries}])
-    # The site only: the rest of an address may be a secret.
-    logger.info("feed=%d site=%s result=%s new=%d %s", feed.pk, feed.site, kind, new_entries, message)

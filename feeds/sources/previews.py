@@ -8,8 +8,7 @@ from django.utils import timezone
 
 from feeds.models import Feed, Preview, PreviewChoice, Snapshot, Subscription, User
 from feeds.models.fetching import FetchSettings
-from feeds.models.locks import serialized
-from feeds.sources.ingest import ENTRIES_LOCK
+from feeds.models.locks import ENTRIES_LOCK, serialized
 from feeds.sources.polling import Poll, record_success
 from feeds.sources.subscriptions import follow
 from feeds.sources.visitor import Visitor

@@ -10,13 +10,13 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from feeds.models import Entry, EntryState, Feed, ImportedEntry, Label, Subscription, User
-from feeds.models.locks import serialized
+from feeds.models.locks import ENTRIES_LOCK, serialized
 from feeds.models.rows import insert_rows
 from feeds.reading.copies import Likeness, alike, likenesses, pair, sources
 from feeds.reading.delivery import deliver
 from feeds.reading.names import clean_name
 from feeds.sources.identity import Identity
-from feeds.sources.ingest import ENTRIES_LOCK, Incoming, add_new
+from feeds.sources.ingest import Incoming, add_new
 from scrapers.items import Enclosure, Item
 from scrapers.markup.text import plain_text
 from scrapers.syndication.starred import SavedEntry, write_starred

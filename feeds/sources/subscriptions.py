@@ -9,10 +9,9 @@ from django.db.models import Q, QuerySet
 
 from feeds.models import Entry, Feed, ListingRule, Subscription, User
 from feeds.models.fetching import FetchSettings
-from feeds.models.locks import serialized
+from feeds.models.locks import ENTRIES_LOCK, serialized
 from feeds.models.rows import insert_instances
 from feeds.reading.delivery import deliver
-from feeds.sources.ingest import ENTRIES_LOCK
 from feeds.sources.rule_changes import store_rules
 from feeds.sources.wishes import apply_wishes, wished_settings
 from scrapers.listing.rules import Rules

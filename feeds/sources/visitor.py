@@ -14,7 +14,7 @@ from django.utils import timezone
 from feeds import outbound
 from feeds.models import RobotsFile
 from feeds.models.fetching import FetchSettings
-from feeds.sources import pacing
+from feeds.sources import pacing, tally
 from feeds.sources.pacing import Pace
 from scrapers.browser.actions import parse_actions
 from scrapers.browser.renderer import DataRequest, Rendered, RenderRequest
@@ -57,6 +57,8 @@ class Visitor:
         self._holds_expire = 0.0
         self._robots: dict[str, str] = {}
         self._robots_locks: dict[str, threading.Lock] = {}
+        # The seconds that each thread has spent waiting for turns.
+        self._waited: dict[int, float] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -64,6 +66,10 @@ class Visitor:
     def __exit__(self, *error: object) -> None:
         self._clerk.submit(connections.close_all)
         self._clerk.shutdown()
+
+    def clock(self) -> float:
+        """Seconds on a clock that stands still while this thread waits for a site's turn."""
+        return time.monotonic() - self._waited.get(threading.get_ident(), 0)
 
     def fetch(self, request: Request, check: Callable[[str], None] | None = None) -> Response:
         """For what is published to be fetched: feeds, icons, robots.txt."""
@@ -102,7 +108,15 @@ class Visitor:
         self._wait_for_turn(site_of(url), Pace.RENDER)
         selectors = tuple(rule.post_selector for rule in rules)
         actions = parse_actions(settings.actions) if act else ()
-        return renderer.render(RenderRequest(url, settings.profile, selectors, actions))
+        start, result = time.monotonic(), tally.Result.DONE
+        try:
+            return renderer.render(RenderRequest(url, settings.profile, selectors, actions))
+        except Exception as error:
+            result = tally.Outcome.of_error(error).result
+            raise
+        finally:
+            if self._remember:
+                self.in_database(partial(tally.add, tally.RENDER, [(result, time.monotonic() - start)]))
 
     def check_robots(self, url: str, settings: FetchSettings) -> None:
         if settings.ignore_robots:
@@ -136,6 +150,8 @@ class Visitor:
             if not self._patient and time.monotonic() + wait > give_up:
                 raise SiteBusy(f"Waiting for a turn at {site}.", wait)
             time.sleep(wait)
+            thread = threading.get_ident()
+            self._waited[thread] = self._waited.get(thread, 0) + wait
 
     def _check_hold(self, site: str) -> None:
         if time.monotonic() > self._holds_expire:

@@ -104,13 +104,17 @@ def entry_rows(rows: Iterable[Row], address: str) -> SafeString:
             f'<li class="row{" read" * row.read}{" starred" * row.starred}" data-id="{row.entry_id}" '
             f'data-feed="{row.origin.subscription_id}" data-url="{escape(without_tracking(row.url))}">'
             f'<a href="{escape(address)}{row.entry_id}">{marks}'
-            f'<span class="source">{favicon(row.origin)}<bdi>{escape(row.origin.name)}</bdi>{star}'
+            f'<span class="source">{favicon(row.origin)}<bdi>{_names(row)}</bdi>{star}'
             f'<time datetime="{row.date.isoformat()}">{age(row.date, now)}</time></span>'
             f"{_line('title', row.title or row.summary or untitled)}"
             f"{_line('summary', row.summary) if row.title and row.summary else ''}</a></li>"
             for row in rows
         )
     )
+
+
+def _names(row: Row) -> str:
+    return escape(", ".join(origin.name for origin in (row.origin, *row.also)))
 
 
 def _line(kind: str, text: str) -> str:

@@ -47,6 +47,16 @@ class Likeness:
 
 def likeness_of(text: str, title: str = "") -> Likeness:
     """Of an entry's plain text. Entries whose titles name different versions or dates never match."""
+    return _likeness(text, title, with_simhash=True)
+
+
+def lookup_keys(text: str, title: str = "") -> tuple[int, ...]:
+    """A copy shares one of these. They cost less than `likeness_of`, which is needed only once one is shared."""
+    partial = _likeness(text, title, with_simhash=False)
+    return partial.keys or ((partial.content_hash,) if partial.content_hash else ())
+
+
+def _likeness(text: str, title: str, *, with_simhash: bool) -> Likeness:
     data = text.encode(errors="replace")
     tokens, words = _tokens(text[:MAX_CHARACTERS], is_latin=len(data) < MAX_LATIN_BYTES * len(text))
     if words < MIN_WORDS_FOR_HASH:
@@ -59,9 +69,11 @@ def likeness_of(text: str, title: str = "") -> Likeness:
     hashes = int.from_bytes(b"".join(map(xxh3_128_digest, tokens)), "little")
     # Each word's hash meets those of the next two, a few bits askew so that their order counts.
     low = hashes ^ hashes >> 129 ^ hashes >> 259
-    high = hashes ^ hashes >> 133 ^ hashes >> 267
     mask = (1 << 128 * count) - 1
-    simhash = _majority(low & mask, count) + _majority(high & mask, count)
+    simhash = b""
+    if with_simhash:
+        high = hashes ^ hashes >> 133 ^ hashes >> 267
+        simhash = _majority(low & mask, count) + _majority(high & mask, count)
     return Likeness(content_hash, simhash, _keys((low & mask).to_bytes(16 * count, "little"), count, edition))
 
 

@@ -16,6 +16,7 @@ from feeds.models import EntryState, FullTextRequest
 from feeds.reading.access import state_of, user_of
 from feeds.reading.display import direction_of, for_display, reading_minutes
 from feeds.reading.origins import Origin
+from feeds.reading.stories import sources_of
 from feeds.reading.timeline import states_of
 from feeds.sources.full_text import request_one, store_note
 from feeds.views.proxy import proxied_url
@@ -42,6 +43,8 @@ class Attachment:
 class Article:
     state: EntryState
     origin: Origin
+    # The other subscriptions that carry the same story.
+    also: list[Origin]
     url: str
     html: SafeString
     direction: str
@@ -72,6 +75,7 @@ def article_of(state: EntryState, text: str = "") -> Article:
     return Article(
         state=state,
         origin=Origin.at(state.subscription_id),
+        also=[one for one in sources_of([state.story])[state.story] if one.subscription_id != state.subscription_id],
         url=without_tracking(entry.url),
         html=SafeString(for_display(html, proxied)),
         direction=direction_of(words or entry.title),

@@ -18,6 +18,7 @@ from django.views.decorators.http import require_POST
 
 from feeds.models import User
 from feeds.reading.access import user_of
+from feeds.reading.stories import apply_preference
 from feeds.views.reader.actions import no_content
 
 _SWITCHES = ("unread_only", "oldest_first", "read_on_scroll", "hide_read_feeds")
@@ -41,7 +42,7 @@ class PreferencesForm(forms.ModelForm[User]):
 
     class Meta:
         model = User
-        fields = ("theme", "font", "text_size", "time_zone", *_SWITCHES)
+        fields = ("theme", "font", "text_size", "time_zone", *_SWITCHES, "fold_duplicates")
         widgets = dict.fromkeys(("theme", "font", "text_size"), forms.RadioSelect)
 
 
@@ -64,6 +65,8 @@ def preferences(request: HttpRequest) -> HttpResponse:
     del password_form.fields["old_password"].widget.attrs["autofocus"]
     if form.is_valid():
         user.save(update_fields=form.Meta.fields)
+        if "fold_duplicates" in form.changed_data:
+            apply_preference(user)
         messages.success(request, _("Your preferences are saved."))
     elif password_form.is_valid():
         update_session_auth_hash(request, password_form.save())
