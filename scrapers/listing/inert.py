@@ -9,6 +9,7 @@ from lxml.html import HtmlElement
 
 from scrapers.listing.inert_reveal import REVEALING_CSS, reveal
 from scrapers.listing.inert_styles import LINK_MARK, AssetUrl, inert_declarations, inert_stylesheet, proxied
+from scrapers.markup.images import SRCSET_CANDIDATE
 from scrapers.markup.tree import base_url, parse_html
 from scrapers.page import Page
 
@@ -41,7 +42,6 @@ _PAINTS = frozenset(
 )
 _NAME = re.compile(r"[a-z][a-z0-9:_.-]*|_[a-z0-9_-]+")
 _DOCTYPE = re.compile(r"""<!doctype html[\w\s"'/:.-]{0,200}>""", re.IGNORECASE)
-_SRCSET_ENTRY = re.compile(r"([^\s,](?:\S*[^\s,])?)(?:\s+([\d.]+[wx]))?")
 
 
 def inert_copy(page: Page, asset_url: AssetUrl) -> str:
@@ -108,7 +108,9 @@ def _attributes(element: HtmlElement, base: str, asset_url: AssetUrl) -> Iterato
             if address := proxied(value, base, asset_url):
                 yield name, address
         elif name == "srcset":
-            entries = ((proxied(link, base, asset_url), size) for link, size in _SRCSET_ENTRY.findall(value))
+            entries = (
+                (proxied(link, base, asset_url), size + unit) for link, size, unit in SRCSET_CANDIDATE.findall(value)
+            )
             yield name, ", ".join(f"{address} {size}".strip() for address, size in entries if address)
         elif name == "style" or name in _PAINTS:
             yield name, inert_declarations(value, base, asset_url)

@@ -8,7 +8,8 @@ LAZY_SOURCES = ("data-src", "data-lazy-src", "data-original", "data-lazy", "data
 SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
 # Twice the reading column, for sharp screens.
 IDEAL_WIDTH = 1400
-_CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:\s+(\d+(?:\.\d+)?)([wx]))?\s*(?:,|$)")
+# An address may hold commas, but neither begins nor ends with one. Possessive, so that no input makes it backtrack.
+SRCSET_CANDIDATE = re.compile(r"([^\s,]++(?:,++[^\s,]++)*+)(?:\s++(\d++(?:\.\d++)?)([wx]))?")
 _PLACEHOLDER = re.compile(r"^data:|^about:|^$|(?:placeholder|blank|spacer|transparent|lazy|loading|1x1)[^/]*$", re.I)
 
 
@@ -62,6 +63,6 @@ def _best_candidate(srcset: str) -> str:
         return ""
     widths = {
         url: float(size or 1) * (1 if unit == "w" else IDEAL_WIDTH / 2)
-        for url, size, unit in _CANDIDATE.findall(srcset[:4000])
+        for url, size, unit in SRCSET_CANDIDATE.findall(srcset)
     }
     return min(widths, key=lambda url: abs(widths[url] - IDEAL_WIDTH), default="")

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from scrapers.listing.apply import Listing, apply_rules
 from scrapers.listing.data.endpoint import Endpoint
+from scrapers.listing.data.infer import guesses_links
 from scrapers.listing.infer import infer_rules
 from scrapers.listing.rules import Rules
 from scrapers.page import Page
@@ -14,6 +15,7 @@ from scrapers.syndication.parse import parse_feed
 
 # More lists than this on one page are menus and sidebars.
 MAX_LISTS = 4
+GUESSED_LINKS = "The data names no links, so they are built from the URL template. Open one to check it."
 
 
 class Way(StrEnum):
@@ -52,7 +54,11 @@ class Source:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return self._listing.warnings
+        return self._listing.warnings + ((GUESSED_LINKS,) if self.guesses_links else ())
+
+    @cached_property
+    def guesses_links(self) -> bool:
+        return any(guesses_links(self.page, rule) for rule in self.rules)
 
     @property
     def has_older_pages(self) -> bool:

@@ -131,6 +131,10 @@ def _listings(url: str, page: Page, means: Means, rules: Rules, render: bool | N
         return _rendered_listings(url, page, means, rules, CHOSEN)
     plain = listings_in(url, page, rules)
     if plain and plain[0].document.items and not plain[0].doubtful:
+        if plain[0].guesses_links and not rules and render is None and (reason := shell_reason(page)):
+            # A render shows the real links.
+            with suppress(NothingToFollow, RenderError):
+                return _rendered_listings(url, page, means, rules, reason)
         return plain
     reason = shell_reason(page)
     if not reason and (wall := barrier(page)):
