@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 from feeds.jobs.dispatch import dispatch, start_now
 from feeds.models import FeedEvent
 from feeds.reading.access import subscription_of, user_of
+from feeds.sources.health import activity_of
 from feeds.sources.ownership import own_feed, save_fetch_changes
 from feeds.sources.subscriptions import unfollow
 from feeds.views.following.fetch_form import FetchForm
@@ -45,6 +46,7 @@ def edit(request: HttpRequest, key: int) -> HttpResponse:
         "feed": feed,
         "form": form,
         "fetch_form": fetch_form,
+        "activity": activity_of(feed),
         "way": way_in_use(feed),
         "rule_changes": feed.events.filter(kind=FeedEvent.Kind.RULES_CHANGED)[:SHOWN_RULE_CHANGES],
         "starred": subscription.states.filter(starred=True).count(),

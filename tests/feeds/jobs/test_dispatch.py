@@ -1,0 +1,150 @@
+import subprocess
+import sys
+from datetime import timedelta
+
+import pytest
+from django.db import connection
+from django.utils import timezone
+from django_q.models import OrmQ, Schedule
+
+from feeds.jobs.dispatch import dispatch, perform, run_task, start_now
+from feeds.jobs.lanes import LANES
+from feeds.jobs.upkeep import KEPT_EVENTS, install_schedules, prune
+from feeds.models import Feed, FeedEvent, Lease, Queue
+from feeds.sources import leases, pacing
+from feeds.sources.full_text import request_backfill
+from scrapers.listing.rules import Rule
+from tests.support.factories import add_entries, make_item, make_subscription, make_user, rss
+from tests.support.polling import minutes_until_due, poll
+
+pytestmark = pytest.mark.django_db(transaction=True)
+RULES = (Rule("article"),)
+
+
+@pytest.fixture
+def user():
+    return make_user()
+
+
+@pytest.fixture
+def feed(user, server):
+    server["/feed"] = rss("a")
+    return make_subscription(user, server.url("/feed")).feed
+
+
+def lanes():
+    return sorted(Lease.objects.values_list("lane", flat=True))
+
+
+def test_due_feeds_are_routed_by_type_and_only_once(user):
+    (
+        make_subscription(user),
+        make_subscription(user, rules=RULES),
+        make_subscription(user, rules=RULES, js_rendered=True),
+    )
+    later = make_subscription(user, due_at=timezone.now() + timedelta(minutes=1)).feed
+    paused = make_subscription(user).feed
+    Feed.objects.filter(pk=paused.pk).update(paused=True)
+    dispatch(), dispatch()
+    assert lanes() == ["spa", "spa-render", "xml"]
+    assert sorted(OrmQ.objects.values_list("key", flat=True)) == ["fetch", "fetch", "render"]
+    assert set(Feed.objects.filter(lease=None)) == {later, paused}
+
+
+@pytest.mark.parametrize(
+    ("lane", "fields", "reason"),
+    [("xml", {"rules": RULES}, "a listing"), ("spa", {}, "a feed"), ("spa", {"feed_type": "spa_listing"}, "no rules")],
+)
+def test_a_worker_cancels_what_it_cannot_read(user, server, lane, fields, reason):
+    make_subscription(user, server.url(), **fields)
+    run_task(leases.claim(Feed.objects.all(), lane, Queue.FETCH).pk)
+    problem = Feed.objects.get().problem
+    assert problem.startswith("Cancelled") and reason in problem and server.hits == []
+
+
+def test_a_task_that_is_delivered_twice_runs_once(feed, server):
+    dispatch()
+    lease = Lease.objects.get().pk
+    run_task(lease), run_task(lease)
+    assert len(server.hits_on("/feed")) == 1
+
+
+def test_a_result_is_dropped_if_the_lease_was_taken_back(feed, server):
+    def take_back(hit):
+        Feed.objects.update(lease=None)
+        connection.close()
+        return rss("a")
+
+    server["/feed"] = take_back
+    perform(LANES["xml"], leases.Run(leases.claim(Feed.objects.all(), "xml", Queue.FETCH).pk))
+    assert (feed.entries.count(), Feed.objects.get().state) == (0, "new")
+
+
+def test_work_that_keeps_killing_its_worker_runs_alone_and_then_backs_off(feed, user):
+    make_subscription(user)
+    dead = subprocess.Popen([sys.executable, "-c", ""])
+    dead.wait()
+    sizes = []
+    for _ in range(leases.PROMPT_RETRIES + 1):
+        dispatch()
+        lease = Feed.objects.get(pk=feed.pk).lease_id
+        sizes.append(Feed.objects.filter(lease=lease).count())
+        leases.start(lease)
+        Lease.objects.filter(pk=lease).update(pid=dead.pid)
+    dispatch()
+    feed.refresh_from_db()
+    assert (sizes, feed.state, round(minutes_until_due(feed))) == ([2, 1, 1], "failing", 5)
+
+
+def test_background_work_leaves_a_worker_for_what_a_user_waits_for(user, settings):
+    feeds = [make_subscription(user).feed for _ in range(160)]
+    dispatch()
+    assert Lease.objects.count() == settings.FETCH_WORKERS - 1
+    start_now(feeds[-1])
+    assert Feed.objects.filter(lease=Lease.objects.latest("pk")).get() == feeds[-1]
+
+
+def test_full_text_never_takes_the_last_worker_from_polling(user):
+    feed = make_subscription(user, due_at=None).feed
+    for _ in range(4):
+        other = make_subscription(user, due_at=None).feed
+        add_entries(other, *(make_item() for _ in range(30)))
+        request_backfill(other)
+    dispatch()
+    Feed.objects.filter(pk=feed.pk).update(due_at=timezone.now())
+    dispatch()
+    assert lanes() == ["enrich", "enrich", "xml"]
+
+
+def test_renders_go_two_at_once_one_for_a_site_and_hold_up_no_feed(user, settings):
+    settings.RENDER_INTERVAL = 30
+    for site in ["a"] * 50 + ["b", "c", "d"]:
+        make_subscription(user, f"https://www.{site}.example/{Feed.objects.count()}", RULES, js_rendered=True)
+    pacing.take_turn("b.example", pacing.Pace.RENDER)
+    make_subscription(user)
+    dispatch()
+    assert lanes() == ["spa-render", "spa-render", "xml"]
+    assert set(Feed.objects.filter(lease__lane="spa-render").values_list("site", flat=True)) == {
+        "a.example",
+        "c.example",
+    }
+
+
+def test_the_foreground_takes_over_what_is_queued(feed, server):
+    dispatch()
+    queued = Lease.objects.get().pk
+    assert poll(feed).state == "ok"
+    run_task(queued)
+    assert len(server.hits_on("/feed")) == 1
+
+
+def test_schedules_are_installed_once():
+    install_schedules(), install_schedules()
+    assert Schedule.objects.get(func="feeds.jobs.dispatch.dispatch").minutes == 1
+
+
+def test_pruning_keeps_the_latest_events_of_each_kind(feed):
+    kinds = ["rules"] + ["unchanged"] * 30
+    FeedEvent.objects.bulk_create(FeedEvent(feed=feed, kind=kind) for kind in kinds)
+    prune()
+    assert list(feed.events.values_list("kind", flat=True)) == ["unchanged"] * KEPT_EVENTS + ["rules"]

@@ -1,0 +1,83 @@
+"""SlashFeed as an operator runs it: real commands and a real `serve`, on a data folder of its own."""
+
+import os
+import re
+import signal
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing, suppress
+from pathlib import Path
+
+import httpx
+import psutil
+
+from tests.support.parts import free_port, wait_for
+
+PASSWORD = "a long test password"
+_COMMAND = [sys.executable, "-m", "slashfeed"]
+
+
+class Instance:
+    def __init__(self, folder, **settings):
+        self.folder = Path(folder)
+        self.log = self.folder / "serve.log"
+        self.url = f"http://127.0.0.1:{free_port()}"
+        self.process = None
+        ours = ("SLASHFEED_", "DJANGO_", "DATABASE_URL")
+        self.env = {name: value for name, value in os.environ.items() if not name.startswith(ours)} | {
+            "SLASHFEED_DATA_DIR": str(self.folder / "data"),
+            "SLASHFEED_ALLOW_NETWORKS": "127.0.0.0/8",
+            "SLASHFEED_SITE_INTERVAL": "0",
+            "SLASHFEED_RENDER_INTERVAL": "0",
+            "SLASHFEED_RENDERER": "off",
+            "DJANGO_SUPERUSER_PASSWORD": PASSWORD,
+            **settings,
+        }
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        if self.process and self.process.poll() is None:
+            self.stop()
+        for process in self.processes():
+            with suppress(psutil.Error):
+                process.kill()
+
+    def run(self, *arguments, input=None, check=True):
+        command = [*_COMMAND, *map(str, arguments)]
+        done = subprocess.run(command, env=self.env, cwd=self.folder, input=input, capture_output=True, text=True)
+        assert not (check and done.returncode), done.stderr
+        return done
+
+    def add_user(self, name="admin"):
+        self.run("createsuperuser", "--noinput", "--username", name, "--email", "")
+
+    def serve(self):
+        with self.log.open("a") as log:
+            command = [*_COMMAND, "serve", "--bind", self.url.removeprefix("http://")]
+            self.process = subprocess.Popen(command, env=self.env, cwd=self.folder, stdout=log, stderr=log)
+        wait_for(lambda: self.process.poll() is not None or self.is_healthy(), 90)
+        assert self.process.poll() is None, self.log.read_text()
+
+    def stop(self):
+        self.process.send_signal(signal.SIGINT)
+        return self.process.wait(60)
+
+    def is_healthy(self):
+        with suppress(httpx.TransportError):
+            return httpx.get(f"{self.url}/healthcheck", trust_env=False).status_code == 200
+        return False
+
+    def setup_link(self):
+        return re.search(r"http\S+/setup/\S+", self.log.read_text())[0]
+
+    def processes(self):
+        """All that work in this instance's folder, orphans included."""
+        found = psutil.process_iter(["cwd", "status"])
+        return [p for p in found if p.info["cwd"] == str(self.folder) and p.info["status"] != psutil.STATUS_ZOMBIE]
+
+    def query(self, sql, *parameters):
+        with closing(sqlite3.connect(self.folder / "data" / "slashfeed.sqlite3", timeout=60)) as database, database:
+            return database.execute(sql, parameters).fetchall()
