@@ -1,7 +1,6 @@
 """Making API tokens, and finding the user whose token a request carries."""
 
 import hashlib
-import math
 import secrets
 from datetime import timedelta
 
@@ -9,8 +8,9 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from feeds.models import ApiToken, TokenFailure, User
+from feeds.models import ApiToken, User
 from feeds.reading.names import clean_name
+from feeds.throttle import Limit, LimitReached, count_failure
 from scrapers.errors import ScrapeError
 
 # 160 bits cannot be guessed, so a fast digest is enough. In hex, because some clients trip over "=", "+" and "/".
@@ -19,7 +19,6 @@ _TOKEN_BYTES = 20
 USE_PRECISION = timedelta(minutes=5)
 # Room for someone who mistypes, and for an app that retries.
 MAX_FAILURES = 20
-FAILURE_WINDOW = timedelta(minutes=5)
 
 
 class TokenRefused(ScrapeError):
@@ -74,13 +73,10 @@ def _owner(request: HttpRequest, column: str, secret: str, username: str | None)
 
 
 def _refusal(address: str) -> TokenRefused:
-    """Past the limit nothing is written, so a flood of wrong tokens cannot keep the database busy."""
-    since = timezone.now() - FAILURE_WINDOW
-    recent = list(TokenFailure.objects.filter(address=address, at__gt=since).values_list("at", flat=True))
-    if len(recent) >= MAX_FAILURES:
-        return Throttled(math.ceil((min(recent) - since).total_seconds()))
-    TokenFailure.objects.filter(at__lte=since).delete()
-    TokenFailure.objects.create(address=address)
+    try:
+        count_failure(Limit(("token", address), MAX_FAILURES))
+    except LimitReached as reached:
+        return Throttled(reached.seconds)
     return BadToken()
 
 

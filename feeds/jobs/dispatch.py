@@ -1,6 +1,7 @@
 """Handing due work to the queues, and the one task that the queues run."""
 
 from collections import Counter
+from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
@@ -25,12 +26,12 @@ GROUP_TIMEOUT = timedelta(minutes=1)
 def dispatch() -> None:
     """Route due rows to their workers, but only as many as can start: the rest wait in our tables, in order."""
     leases.reap()
-    lanes = [lane for lane in LANES.values() if _due(lane).exists()]
+    lanes = [lane for lane in LANES.values() if due_rows(lane).exists()]
     if not lanes:
         return
     with serialized(DISPATCH_LOCK):
         busy = Counter(Lease.objects.values_list("queue", flat=True))
-        groups = max(1, _live_groups().count())
+        groups = max(1, live_groups().count())
         workers = {Queue.FETCH: groups * settings.FETCH_WORKERS, Queue.RENDER: settings.RENDER_WORKERS}
         # A batch from each lane in turn, so that a thousand due feeds do not hold up one listing.
         while lanes:
@@ -62,7 +63,7 @@ def refresh_soon(feeds: QuerySet[Feed]) -> None:
 
 
 def has_workers() -> bool:
-    return _live_groups().exists()
+    return live_groups().exists()
 
 
 def run_task(lease_id: int) -> None:
@@ -73,24 +74,24 @@ def run_task(lease_id: int) -> None:
 
 def perform(lane: Lane, run: Run) -> None:
     try:
-        lane.work(run)
+        lane.work(replace(run, lane=lane.name))
     finally:
         # Also on django-q2's timeout, which is a SystemExit.
         leases.end(run.lease_id)
 
 
-def _live_groups() -> QuerySet[WorkerGroup]:
+def live_groups() -> QuerySet[WorkerGroup]:
     return WorkerGroup.objects.filter(seen_at__gt=timezone.now() - GROUP_TIMEOUT)
 
 
-def _due(lane: Lane) -> QuerySet[Any]:
+def due_rows(lane: Lane) -> QuerySet[Any]:
     rows = lane.rows().filter(due_at__lte=timezone.now(), lease=None)
     return rows.filter(paused=False) if lane.model is Feed else rows
 
 
 def _ready(lane: Lane) -> QuerySet[Any]:
     """Due, and on a site that will answer soon and that no other batch of this lane is waiting for."""
-    rows = _due(lane)
+    rows = due_rows(lane)
     if lane.model is not Preview:
         rows = rows.exclude(site__in=held_sites().values("name"))
     if lane.pace.interval:

@@ -4,6 +4,7 @@ from feeds.jobs.batch import run_batch
 from feeds.models import Feed
 from feeds.sources.leases import Run
 from feeds.sources.polling import Poll, poll_request, record_failure, record_success
+from feeds.sources.tally import Outcome
 from feeds.sources.visitor import Visitor
 from scrapers.errors import ScrapeError
 from scrapers.net.response import Response
@@ -23,11 +24,11 @@ def _fetch(feed: Feed, visitor: Visitor) -> Response:
         return visitor.fetch(poll_request(feed))
 
 
-def _save(feed: Feed, response: Response) -> None:
+def _save(feed: Feed, response: Response) -> Outcome:
     """Parsing is here, not in the threads, where it would compete for the interpreter while the database is locked."""
     try:
         document = None if response.not_modified else parse_feed(response.page, feed.fingerprints)
     except NotAFeed:
         refuse_barrier(response.page)
         raise
-    record_success(feed, Poll(document, response))
+    return record_success(feed, Poll(document, response))
