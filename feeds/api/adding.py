@@ -14,7 +14,8 @@ from feeds.sources.previews import create_preview, follow_source, means_for, url
 from feeds.sources.visitor import Visitor
 from scrapers.browser.renderer import Rendered, RendererUnavailable
 from scrapers.errors import ScrapeError
-from scrapers.preview.source import Source
+from scrapers.listing.rules import Rules
+from scrapers.preview.source import Source, listings_in
 from scrapers.preview.survey import survey
 
 # Under the minute after which proxies and apps give up.
@@ -31,18 +32,23 @@ class _NeedsBrowser(Exception):
 
 
 def add_by_address(
-    user: User, address: str, settings: FetchSettings | None = None, *, full_text: bool | None = None
+    user: User,
+    address: str,
+    settings: FetchSettings | None = None,
+    *,
+    full_text: bool | None = None,
+    rules: Rules = (),
 ) -> tuple[Subscription, bool]:
     """The subscription, and whether it is new. Raises ScrapeError. Not to be called inside a transaction.
 
     With `full_text=None`, listings and feeds of teasers get their full text.
     """
     settings = settings or Feed()
-    source = sources_at(user, address, settings)[0]
+    source = sources_at(user, address, settings, rules)[0]
     if full_text is None:
         # Adding a feed again must not undo the user's choice.
         full_text = wants_full_text(source) and not user.subscriptions.filter(feed__url=source.url).exists()
-    subscription, created = follow_source(user, source, settings, full_text=full_text)
+    subscription, created = follow_source(user, source, settings, full_text=full_text, rules_typed=bool(rules))
     subscription.feed.refresh_from_db()
     if created and not subscription.feed.rendered_at:
         start_now(subscription.feed)
@@ -50,15 +56,15 @@ def add_by_address(
     return subscription, created
 
 
-def sources_at(user: User, address: str, settings: FetchSettings) -> list[Source]:
+def sources_at(user: User, address: str, settings: FetchSettings, rules: Rules = ()) -> list[Source]:
     """The ways of following an address, best first and never none. A password in it moves into `settings`."""
     urls = urls_for(address, settings)
     try:
         with Visitor(paced=False) as visitor:
             means = replace(means_for(settings, visitor), render=_hand_over)
-            return list(survey(urls, means, render=settings.render_choice).sources)
+            return list(survey(urls, means, rules, render=settings.render_choice).sources)
     except _NeedsBrowser:
-        return _rendered_sources(user, address, settings)
+        return _rendered_sources(user, address, settings, rules)
 
 
 def _hand_over(url: str) -> Rendered:
@@ -68,9 +74,9 @@ def _hand_over(url: str) -> Rendered:
     raise _NeedsBrowser
 
 
-def _rendered_sources(user: User, address: str, settings: FetchSettings) -> list[Source]:
+def _rendered_sources(user: User, address: str, settings: FetchSettings, rules: Rules) -> list[Source]:
     with transaction.atomic():
-        preview = create_preview(user, address, settings, needs_browser=True)
+        preview = create_preview(user, address, settings, needs_browser=True, page_only=bool(rules))
         start_now(preview)
     give_up = time.monotonic() + RENDER_WAIT_SECONDS
     while not preview.is_finished:
@@ -81,6 +87,8 @@ def _rendered_sources(user: User, address: str, settings: FetchSettings) -> list
             )
         time.sleep(_LOOK_SECONDS)
         preview.refresh_from_db()
+    if rules and (bare := preview.choices.first()):
+        return listings_in(bare.url, bare.snapshot.page, rules, bare.js_reason)
     if sources := [choice.source for choice in preview.choices.select_related("snapshot") if choice.rules != []]:
         return sources
     raise NotAdded(preview.problem)

@@ -27,6 +27,7 @@ class ApiEntry(NamedTuple):
     subscription_id: int
     read: bool
     read_at: datetime | None
+    changed_at: datetime
     starred: bool
     played_seconds: int
     # The stated date, but no later than the arrival.
@@ -46,7 +47,7 @@ class ApiEntry(NamedTuple):
 
 
 _COLUMNS = (
-    *("entry", "subscription", "read", "read_at", "starred", "played_seconds", "date"),
+    *("entry", "subscription", "read", "read_at", "changed_at", "starred", "played_seconds", "date"),
     *(f"entry__{name}" for name in ("arrived", "title", "author", "url", "summary", "image_url", "fingerprint")),
     "entry__body__enclosures",
     _HTML,

@@ -12,10 +12,11 @@ from django.utils import timezone
 from feeds.jobs.dispatch import DISPATCH_LOCK, perform, start_now
 from feeds.jobs.lanes import LANES, Lane
 from feeds.jobs.spa import RENDER_WINDOW
-from feeds.models import Feed, FullTextRequest, Lease, Notification, Preview, Queue, User
+from feeds.models import Entry, Feed, FullTextRequest, Lease, Notification, Preview, Queue, User
 from feeds.models.fetching import FetchSettings
 from feeds.models.locks import serialized
 from feeds.sources import leases
+from feeds.sources.full_text import request_one
 from feeds.sources.leases import Run
 from feeds.sources.previews import create_preview
 
@@ -47,6 +48,18 @@ def enrich_now(feed_ids: Collection[int] | None, progress: Progress = lambda lef
     """Fetch the full text that is due, for these feeds or for all."""
     requests = FullTextRequest.objects.all()
     _drain(requests if feed_ids is None else requests.filter(entry__feed__in=feed_ids), progress)
+
+
+def enrich_entry_now(entry: Entry) -> bool:
+    """False where it has no page of its own. One that needs a browser is left to the render workers."""
+    if not (request := request_one(entry)):
+        return False
+    requests = FullTextRequest.objects.filter(pk=request.pk)
+    requests.filter(lease=None).update(due_at=timezone.now())
+    _drain(requests.filter(needs_browser=False), lambda left: None)
+    if requests.filter(needs_browser=True).exists():
+        start_now(request)
+    return True
 
 
 def notify_now(progress: Progress = lambda left: None) -> None:

@@ -1,6 +1,7 @@
 from django.conf import settings
 from django.db import models
 from django.db.models import Index, Q
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from feeds.models.entry import Entry
@@ -33,6 +34,8 @@ class EntryState(models.Model):
     # The same for all that were marked together, which is how that is undone.
     read_at = models.DateTimeField(null=True)
     starred = models.BooleanField(default=False)
+    # Its arrival, or the last change to its marks or its text. Apps ask what has changed since their last sync.
+    changed_at = models.DateTimeField(default=timezone.now)
     # Set by a filter: kept, but in no list or count.
     hidden = models.BooleanField(default=False)
     # Shared by the user's copies of one story in different feeds. See feeds/reading/stories.py.
@@ -52,6 +55,7 @@ class EntryState(models.Model):
             Index(fields=["user", "subscription"], condition=UNREAD, name="state_unread_counts"),
             # With `hidden`, the starred are counted without reading their rows.
             Index(fields=["user", "date", "entry", "hidden"], condition=Q(starred=True), name="state_starred"),
+            Index(fields=["user", "changed_at"], name="state_by_change"),
             Index(fields=["read_at"], condition=Q(read_at__isnull=False), name="state_by_marking"),
             Index(fields=["user", "date", "entry"], condition=Q(hidden=True), name="state_hidden"),
             Index(fields=["story"], condition=Q(story__isnull=False), name="state_by_story"),

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from django.db.models import Count, Func, IntegerField, OuterRef, Subquery
+from django.db.models import Count, Func, IntegerField, OuterRef, QuerySet, Subquery
 
-from feeds.models import User
+from feeds.models import EntryState, User
 from feeds.reading.folders import FolderNode, Membership
 from feeds.reading.stories import surplus
+from feeds.reading.plain_rows import plain_rows
 from feeds.reading.timeline import Stream, shown, states_in
 
 _COUNT = Func(template="COUNT(*)", output_field=IntegerField())
@@ -29,16 +30,25 @@ class Counts:
 def members_of(user: User) -> Mapping[int, set[int]]:
     """The ids of the subscriptions that are directly in each folder."""
     members = defaultdict(set)
-    for folder, subscription in Membership.objects.filter(folder__user=user).values_list("folder", "subscription"):
+    pairs = Membership.objects.filter(folder__user=user).values_list("folder", "subscription")
+    for folder, subscription in plain_rows(pairs):
         members[folder].add(subscription)
     return members
 
 
 def unread_by_subscription(user: User) -> dict[int, int]:
+    return _by_subscription(user, shown().filter(user=user, read=False))
+
+
+def read_by_subscription(user: User) -> dict[int, int]:
+    return _by_subscription(user, shown().filter(read=True))
+
+
+def _by_subscription(user: User, states: QuerySet[EntryState]) -> dict[int, int]:
     # A count for each is a third quicker than GROUP BY, which compares every row with the one before.
-    own = shown().filter(user=user, read=False, subscription=OuterRef("pk"))
+    own = states.filter(subscription=OuterRef("pk"))
     totals = user.subscriptions.values_list("pk", Subquery(own.values(total=_COUNT)))
-    return {key: total for key, total in totals if total}
+    return {key: total for key, total in plain_rows(totals) if total}
 
 
 def count(user: User, tree: tuple[FolderNode, ...], members: Mapping[int, set[int]]) -> Counts:

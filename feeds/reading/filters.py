@@ -80,7 +80,7 @@ def hidden_states(user: User) -> QuerySet[EntryState]:
 
 
 def bring_back(states: QuerySet[EntryState]) -> int:
-    return states.update(hidden=False)
+    return states.update(hidden=False, changed_at=timezone.now())
 
 
 def _anyone_filters(user_ids: Collection[int]) -> bool:

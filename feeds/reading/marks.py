@@ -37,19 +37,20 @@ def undo_marking(user: User, at: datetime) -> int:
 
 
 def star(states: QuerySet[EntryState], starred: bool = True) -> int:
-    return states.filter(starred=not starred).update(starred=starred)
+    return states.filter(starred=not starred).update(starred=starred, changed_at=timezone.now())
 
 
 @transaction.atomic(savepoint=False)
 def _set_read(states: QuerySet[EntryState], at: datetime | None) -> int:
     """The other copies of each story follow. Returns how many stories changed."""
     read = at is not None
+    changes = {"read": read, "read_at": at, "changed_at": at or timezone.now()}
     changing = states.filter(read=not read)
     copies = list(changing.filter(story__isnull=False).values_list("story", flat=True))
-    changed, stories = changing.update(read=read, read_at=at), list(set(copies))
+    changed, stories = changing.update(**changes), list(set(copies))
     for start in range(0, len(stories), _STORIES_A_QUERY):
         others = EntryState.objects.filter(story__in=stories[start : start + _STORIES_A_QUERY], read=not read)
-        others.update(read=read, read_at=at)
+        others.update(**changes)
     return changed - len(copies) + len(stories)
 
 

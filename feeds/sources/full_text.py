@@ -87,6 +87,7 @@ def store_article(entry: Entry, article: Article) -> None:
 
 def _store_article(entry: Entry, article: Article, text: str) -> None:
     EntryBody.objects.filter(entry=entry).update(full_html=article.content, full_text_note="")
+    EntryState.objects.filter(entry=entry).update(changed_at=timezone.now())
     furniture, _ = Furniture.objects.select_for_update().get_or_create(feed=entry.feed)
     furniture.memory = remember(furniture.memory, article.blocks)
     furniture.save()

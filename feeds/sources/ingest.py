@@ -82,12 +82,12 @@ def _likely_entries(feed: Feed, identities: list[Identity]) -> list[tuple[int, .
     return list(entries.values_list("id", "fingerprint", *IDENTITY_COLUMNS))
 
 
-def add_new(feed: Feed, new: list[Incoming]) -> list[int]:
+def add_new(feed: Feed, new: list[Incoming], *, in_backlog: bool = False) -> list[int]:
     """Under ENTRIES_LOCK. The ids are in the order of the items."""
     if not new:
         return []
     now = timezone.now()
-    arrival = {"feed_id": feed.pk, "arrived": now, "in_backlog": feed.has_backlog}
+    arrival = {"feed_id": feed.pk, "arrived": now, "in_backlog": in_backlog or feed.has_backlog}
     rows = [{**arrival, **_entry_row(one), **_dates(one.item.published, now)} for one in new]
     ids = insert_rows(Entry, rows)
     insert_rows(EntryBody, [{"entry_id": key, **_body_row(one.item)} for key, one in zip(ids, new, strict=True)])

@@ -64,7 +64,8 @@ def _copy_entries(subscription: Subscription, source: Feed, target: Feed) -> Non
         Entry.objects.bulk_create([entry])
         body.entry = entry
         EntryBody.objects.bulk_create([body])
-        update_row(EntryState, {"entry_id": old_id, "user_id": subscription.user_id}, {"entry_id": entry.pk})
+        moved = {"entry_id": entry.pk, "changed_at": timezone.now()}
+        update_row(EntryState, {"entry_id": old_id, "user_id": subscription.user_id}, moved)
         if pending := FullTextRequest.objects.filter(entry=old_id).first():
             FullTextRequest.objects.create(entry=entry, site=pending.site)
     index.refresh(list(target.entries.values_list("pk", flat=True)))
