@@ -1,9 +1,10 @@
 """Polling a JavaScript listing: by a local render and by its learned endpoint, beside a plain call to Browserless.
 
 Each figure is the CPU time of a whole process tree. The sample site's work is nobody's cost, and nor is the work of
-calling Browserless. The pages that are timed are those which that call also gets right.
+calling Browserless. The pages that are timed are plain ones, which that call also gets right. Needs Linux.
 """
 
+import ctypes
 import multiprocessing
 import os
 import sys
@@ -19,8 +20,9 @@ import psutil
 from benchmarks.processes import BenchmarkError, measure, program
 from benchmarks.report import Results, table
 from benchmarks.setup import Setup
-from scrapers.browser.choice import RenderSettings, choose_renderer
-from scrapers.browser.driven import IDLE_SECONDS
+from scrapers.browser.confinement import Confinement
+from scrapers.browser.driven import IDLE_SECONDS, LocalChromium
+from scrapers.browser.load import Machine
 from scrapers.browser.renderer import DataRequest, Rendered, Renderer, RenderRequest
 from scrapers.items import Item
 from scrapers.listing.apply import apply_rules
@@ -28,6 +30,7 @@ from scrapers.listing.data.endpoint import Endpoint, learn_endpoint, read_endpoi
 from scrapers.listing.rules import Rule
 from scrapers.net.client import Client, Request
 from scrapers.net.guard import Guard
+from scrapers.net.proxy_address import ProxyAddress
 from scrapers.page import Page
 from tests.support.browserless import running_browserless
 from tests.support.chromium import Running, chromium_path
@@ -38,7 +41,8 @@ OURS, PEER = "SlashFeed", "Browserless"
 TIMED = ("react", "vue")
 RULES = (Rule(POST_SELECTOR, title_selector="h2", url_selector="h2 a", date_selector="time@datetime"),)
 # CPU time is counted in hundredths of a second, so the cheapest work is done many times.
-RENDERS, ENDPOINT_POLLS = 3, 50
+RENDERS, ENDPOINT_POLLS = 2, 50
+PR_SET_CHILD_SUBREAPER = 36
 
 
 def run(setup: Setup) -> Results:
@@ -51,10 +55,10 @@ def compare(repeats: int) -> Results:
     urls = [site.url(f"/{name}") for name in TIMED]
     results = Results((OURS, PEER))
     with (
-        ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool,
+        ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _adopt_orphans) as pool,
         # The full browser is what the Browserless image has.
-        running_browserless(program("chromium")) as full,
-        running_browserless(chromium_path()) as same,
+        running_browserless(program("chromium"), preexec_fn=_adopt_orphans) as full,
+        running_browserless(chromium_path(), preexec_fn=_adopt_orphans) as same,
     ):
         worker = psutil.Process(pool.submit(os.getpid).result())
 
@@ -83,14 +87,20 @@ def compare(repeats: int) -> Results:
                 ("Local render that starts and ends its browser", cold, on_full),
                 ("Learned endpoint", ours(_poll_by_endpoint, ENDPOINT_POLLS), on_full),
             ):
+                print(f"{row}: {ours_ms:.1f} against {peer_ms:.0f} CPU ms", file=sys.stderr)
                 results.add(f"{row}, CPU ms a poll", OURS, ours_ms)
                 results.add(f"{row}, CPU ms a poll", PEER, peer_ms)
         time.sleep(IDLE_SECONDS + 5)
-        if left := worker.children(recursive=True):
+        if left := [child for child in worker.children(recursive=True) if child.status() != psutil.STATUS_ZOMBIE]:
             raise BenchmarkError(f"{len(left)} processes are left while idle, such as {left[0].name()}.")
         print("No browser process is left while idle", file=sys.stderr)
     site.close()
     return results
+
+
+def _adopt_orphans() -> None:
+    """A browser's processes can outlive it by a moment. Init would take them, and their CPU time, out of the tree."""
+    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 
 def _cost(poll: Callable[[str], object], urls: list[str], tree: psutil.Process) -> float:
@@ -130,7 +140,8 @@ def _client() -> Client:
 
 @cache
 def _renderer() -> Renderer:
-    return choose_renderer(RenderSettings("local"), _client())
+    # A turn of its own, so that no other instance on this machine puts its renders off.
+    return LocalChromium(chromium_path(), Confinement(_client(), ProxyAddress()), Machine(turn_file=Path(__file__)))
 
 
 @cache

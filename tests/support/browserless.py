@@ -3,7 +3,7 @@
 import os
 import subprocess
 import tempfile
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import httpx
@@ -15,10 +15,11 @@ from tests.support.parts import free_port, missing, wait_for
 
 SCRIPT = Path(__file__).with_name("start-browserless.sh")
 TOKEN = "test-token"
+_shared = []
 
 
 @contextmanager
-def running_browserless(chromium=None):
+def running_browserless(chromium=None, **options):
     """Installs it on first use, which takes about 90 seconds."""
     with cache_folder("browserless") as installed:
         done = subprocess.run(["sh", SCRIPT, installed], capture_output=True, text=True)
@@ -32,7 +33,7 @@ def running_browserless(chromium=None):
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
         (Path(folder) / "log").open("w") as log,
         process_tree(
-            ["sh", SCRIPT, installed, folder, str(port)], env=os.environ | settings, stdout=log, stderr=log
+            ["sh", SCRIPT, installed, folder, str(port)], env=os.environ | settings, stdout=log, stderr=log, **options
         ) as process,
     ):
         running = Running(f"http://127.0.0.1:{port}", process.pid, TOKEN)
@@ -50,5 +51,9 @@ def _is_ready(running):
 @pytest.fixture(scope="session")
 def browserless():
     """Has `url` and `token`."""
-    with running_browserless() as running:
-        yield running
+    # Each module that imports this fixture gets a fixture of its own, and they share one server.
+    with ExitStack() as stack:
+        if not _shared:
+            _shared.append(stack.enter_context(running_browserless()))
+            stack.callback(_shared.clear)
+        yield _shared[0]

@@ -14,26 +14,21 @@ def posts_in(rendered):
     return [(link.get("href"), link.text_content().strip()) for link in links]
 
 
-def test_with_rules_every_listing_gives_each_post_once_and_in_order(renderer, site):
+def test_every_listing_gives_each_post_once_and_in_order_with_rules_or_without(renderer, site):
     serve_listings(site)
+    # One batch, slowest first, so that the long waits overlap.
     requests = {
-        name: RenderRequest(site.url(f"/{name}"), wait_for=(POST_SELECTOR,), actions=listing.actions)
-        for name, listing in LISTINGS.items()
+        "rules that never match": RenderRequest(site.url("/vue"), wait_for=(".gone",)),
+        **{f"{name}, no rules": RenderRequest(site.url(f"/{name}")) for name in ("polling", "late", "redirect")},
+        "late, rules for data": RenderRequest(site.url("/late"), wait_for=("json:posts[*]",)),
+        **{
+            name: RenderRequest(site.url(f"/{name}"), wait_for=(POST_SELECTOR,), actions=listing.actions)
+            for name, listing in reversed(LISTINGS.items())
+        },
+        "lit, by xpath": RenderRequest(site.url("/lit"), wait_for=("xpath://post-list//article",)),
     }
     results = render_all(renderer, requests)
-    assert {name: posts_in(result) for name, result in results.items()} == dict.fromkeys(LISTINGS, ALL_POSTS)
+    assert {name: wrong for name, result in results.items() if (wrong := posts_in(result)) != ALL_POSTS} == {}
     assert [note for result in results.values() for note in result.notes] == []
     assert results["redirect"].page.url == site.url("/react")
     assert results["vue"].data_requests == (DataRequest(site.url("/api/posts")),)
-
-
-def test_without_usable_rules_the_settled_page_comes(renderer, site):
-    serve_listings(site)
-    requests = {
-        "rules that never match": RenderRequest(site.url("/vue"), wait_for=(".gone",)),
-        **{name: RenderRequest(site.url(f"/{name}")) for name in ("polling", "late", "redirect")},
-        "rules for data": RenderRequest(site.url("/late"), wait_for=("json:posts[*]",)),
-        "xpath into shadow trees": RenderRequest(site.url("/lit"), wait_for=("xpath://post-list//article",)),
-    }
-    results = render_all(renderer, requests)
-    assert {name: posts_in(result) for name, result in results.items()} == dict.fromkeys(requests, ALL_POSTS)
