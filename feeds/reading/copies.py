@@ -16,7 +16,7 @@ SIGNS_NEEDED = 2
 
 
 @dataclass(frozen=True)
-class Likeness:
+class Traits:
     """The hashes of an entry's identity, and the addresses of the feed and the site that it is from."""
 
     guid: int
@@ -30,7 +30,7 @@ class Likeness:
     def key(self) -> int:
         return self.url or self.title or self.text
 
-    def signs(self, other: "Likeness") -> int:
+    def signs(self, other: "Traits") -> int:
         return sum(
             (
                 0 != self.guid == other.guid,
@@ -46,24 +46,24 @@ def sources(*addresses: str | None) -> frozenset[str]:
     return frozenset(url_key(address) for address in addresses if address)
 
 
-def alike(copies: Iterable[Likeness]) -> Q:
+def alike(copies: Iterable[Traits]) -> Q:
     """The entries that have the key of one of these."""
     keys = {copy.key for copy in copies}
     return Q(url_hash__in=keys) | Q(url_hash=0, title_hash__in=keys) | Q(url_hash=0, text_hash__in=keys)
 
 
-def likenesses(entries: QuerySet[Entry]) -> dict[int, Likeness]:
+def traits_of(entries: QuerySet[Entry]) -> dict[int, Traits]:
     rows: Iterable[tuple[Any, ...]] = entries.values_list(
         *("pk", "guid_hash", "url_hash", "title_hash", "text_hash", "date_hash"),
         *("feed__url", "feed__site_url", "imported__feed_url", "imported__site_url"),
     )
     return {
-        key: Likeness(guid, url, title, text, date, sources(*addresses))
+        key: Traits(guid, url, title, text, date, sources(*addresses))
         for key, guid, url, title, text, date, *addresses in rows
     }
 
 
-def pair(copies: Mapping[int, Likeness], entries: Mapping[int, Likeness]) -> Iterator[tuple[int, int]]:
+def pair(copies: Mapping[int, Traits], entries: Mapping[int, Traits]) -> Iterator[tuple[int, int]]:
     """The key of each copy that is among the entries, with that of its entry."""
     by_key, by_key_and_date = defaultdict(list), defaultdict(list)
     for key, entry in entries.items():
@@ -85,12 +85,12 @@ def replace_copies(user_ids: Collection[int], dates: Mapping[int, datetime]) -> 
     if not importers:
         return
     arrivals = Entry.objects.filter(pk__in=dates).exclude(feed__feed_type=Feed.Type.IMPORTED)
-    keys = {arrival.key for arrival in likenesses(arrivals).values()}
+    keys = {arrival.key for arrival in traits_of(arrivals).values()}
     for user_id in importers:
-        if not (copies := likenesses(Entry.objects.filter(imported__user=user_id, imported__key__in=keys))):
+        if not (copies := traits_of(Entry.objects.filter(imported__user=user_id, imported__key__in=keys))):
             continue
         # With the feed's older entries, which show whether it uses a link again and again.
-        originals = likenesses(Entry.objects.filter(alike(copies.values()), feed__in=arrivals.values("feed")))
+        originals = traits_of(Entry.objects.filter(alike(copies.values()), feed__in=arrivals.values("feed")))
         if replaced := {copy: original for copy, original in pair(copies, originals) if original in dates}:
             for state in EntryState.objects.filter(entry__in=replaced):
                 repoint(state, replaced[state.entry_id], dates[replaced[state.entry_id]])

@@ -7,8 +7,8 @@ from datetime import datetime, timedelta
 from math import ceil
 
 from django.db import models
-from django.db.models import F, Max, Window
-from django.db.models.functions import RowNumber
+from django.db.models import F, Max, Q, Window
+from django.db.models.functions import Coalesce, RowNumber
 from django.utils import timezone
 from django.utils.timesince import timesince
 from django.utils.translation import gettext as _
@@ -79,6 +79,13 @@ def findings(user: User) -> list[Finding]:
     )
     moved_at = dict(moves.order_by().values_list("feed").annotate(Max("at")))
     subscriptions = user.subscriptions.filter(paused=False).exclude(feed__feed_type=Feed.Type.IMPORTED)
+    # Spares building a thousand healthy feeds.
+    subscriptions = subscriptions.alias(silent_since=Coalesce("feed__last_posted_at", "created_at")).filter(
+        Q(feed__state__in=Condition.values)
+        | ~Q(feed__moved_to="")
+        | Q(feed__in=list(moved_at))
+        | Q(silent_since__lt=now - QUIET_AT_LEAST)
+    )
     found = [
         Finding(subscription, *diagnosis)
         for subscription in subscriptions.select_related("feed").defer("feed__packed_fingerprints")

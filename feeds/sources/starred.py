@@ -12,13 +12,12 @@ from django.utils.translation import gettext as _
 from feeds.models import Entry, EntryState, Feed, ImportedEntry, Label, Subscription, User
 from feeds.models.locks import ENTRIES_LOCK, serialized
 from feeds.models.rows import insert_rows
-from feeds.reading.copies import Likeness, alike, likenesses, pair, sources
+from feeds.reading.copies import Traits, alike, pair, sources, traits_of
 from feeds.reading.delivery import deliver
+from feeds.reading.marks import mark_read, star
 from feeds.reading.names import clean_name
-from feeds.sources.identity import Identity
-from feeds.sources.ingest import Incoming, add_new
+from feeds.sources.ingest import Incoming, add_new, prepare
 from scrapers.items import Enclosure, Item
-from scrapers.markup.text import plain_text
 from scrapers.syndication.starred import SavedEntry, write_starred
 
 # Entries in one transaction. Each batch looks through all of the user's entries once, and holds up polls meanwhile.
@@ -34,11 +33,10 @@ class StarredCounts:
 
 def import_starred(user: User, entries: Sequence[SavedEntry]) -> StarredCounts:
     """Makes no request, and follows no feed. Marks are only ever added."""
-    distinct: dict[Likeness, tuple[SavedEntry, Incoming]] = {}
-    for entry in entries:
-        text = plain_text(entry.item.content)
-        incoming = Incoming(entry.item, text, Identity.of(entry.item, text, listed=False))
-        distinct.setdefault(Likeness(*incoming.identity, sources(entry.feed_url, entry.site_url)), (entry, incoming))
+    distinct: dict[Traits, tuple[SavedEntry, Incoming]] = {}
+    prepared = prepare(Feed(feed_type=Feed.Type.IMPORTED), [entry.item for entry in entries])
+    for entry, incoming in zip(entries, prepared, strict=True):
+        distinct.setdefault(Traits(*incoming.identity, sources(entry.feed_url, entry.site_url)), (entry, incoming))
     # Files put the newest first, and among equal dates the higher id is the newer.
     copies = list(reversed(distinct))
     shelved = 0
@@ -53,10 +51,10 @@ def export_starred(user: User) -> Iterator[str]:
     return write_starred(map(_saved, states.iterator(500)))
 
 
-def _import_batch(user: User, batch: Mapping[Likeness, tuple[SavedEntry, Incoming]]) -> int:
+def _import_batch(user: User, batch: Mapping[Traits, tuple[SavedEntry, Incoming]]) -> int:
     copies = list(batch)
     with serialized(ENTRIES_LOCK):
-        held = likenesses(Entry.objects.filter(alike(copies), feed__subscriptions__user=user))
+        held = traits_of(Entry.objects.filter(alike(copies), feed__subscriptions__user=user))
         found = {copies[position]: key for position, key in pair(dict(enumerate(copies)), held)}
         unseen = _deliver_missing(user, list(found.values()))
         shelved = _shelve(user, {copy: batch[copy] for copy in copies if copy not in found})
@@ -72,7 +70,7 @@ def _deliver_missing(user: User, entry_ids: list[int]) -> list[int]:
     return [entry.pk for entry in missing]
 
 
-def _shelve(user: User, new: Mapping[Likeness, tuple[SavedEntry, Incoming]]) -> dict[Likeness, int]:
+def _shelve(user: User, new: Mapping[Traits, tuple[SavedEntry, Incoming]]) -> dict[Traits, int]:
     if not new:
         return {}
     shelf, created = Feed.objects.get_or_create(
@@ -94,8 +92,9 @@ def _shelve(user: User, new: Mapping[Likeness, tuple[SavedEntry, Incoming]]) -> 
 
 def _mark(user: User, entries: list[tuple[int, SavedEntry]], new: set[int]) -> None:
     """Whether an entry is read is taken from the file only where it is new to the user."""
-    user.states.filter(entry__in=[key for key, entry in entries if entry.starred]).update(starred=True, hidden=False)
-    user.states.filter(entry__in=[key for key, entry in entries if entry.read and key in new]).update(read=True)
+    user.states.filter(entry__in=[key for key, entry in entries], hidden=True).update(hidden=False)
+    star(user.states.filter(entry__in=[key for key, entry in entries if entry.starred]))
+    mark_read(user.states.filter(entry__in=[key for key, entry in entries if entry.read and key in new]))
     labelled = {(key, clean_name(name)) for key, entry in entries for name in entry.labels}
     Label.objects.bulk_create(
         [Label(user=user, name=name) for name in {it[1] for it in labelled}], ignore_conflicts=True

@@ -1,3 +1,5 @@
+import sys
+from io import TextIOWrapper
 from typing import Any
 
 from django.core.management import CommandParser
@@ -13,4 +15,7 @@ class Command(base.Command):
         parser.add_argument("--user", required=True, metavar="NAME")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        # The file declares UTF-8, whatever the locale.
+        if isinstance(sys.stdout, TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")
         self.stdout.write(export_opml(base.user_named(options["user"])))

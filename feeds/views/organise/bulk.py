@@ -48,7 +48,8 @@ def _chosen(request: HttpRequest) -> set[int]:
     if "everything" not in request.POST:
         return set(map(int, _ID.findall(" ".join(request.POST.getlist("id")))))
     user = user_of(request)
-    return {listed.id for listed in Narrowing.read(request.POST, list(walk(folder_tree(user)))).apply(user)}
+    narrowing = Narrowing.read(request.POST, list(walk(folder_tree(user))))
+    return {listed.origin.subscription_id for listed in narrowing.apply(user)}
 
 
 @transaction.atomic

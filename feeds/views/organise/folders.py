@@ -1,7 +1,6 @@
 """Making, renaming, moving and deleting folders."""
 
 from collections import Counter
-from itertools import chain
 
 from django import forms
 from django.contrib import messages
@@ -15,6 +14,7 @@ from feeds.models import Folder
 from feeds.reading.access import folder_of, user_of
 from feeds.reading.folders import FolderNode, delete_folder, folder_tree, folders_of, place_folder, walk
 from feeds.reading.names import MAX_NAME_LENGTH, NameRefused
+from scrapers.syndication.outline import FolderPath
 
 
 class FolderForm(forms.Form):
@@ -47,8 +47,12 @@ def folders(request: HttpRequest) -> HttpResponse:
     if form.save():
         messages.success(request, _("The folder “%s” was made.") % form.folder.name)
         return redirect("folders")
-    counts = Counter(chain.from_iterable(folders_of(user).values()))
-    rows = [(node, range(node.depth), counts[node.folder.pk]) for node in walk(tree)]
+    paths = {node.folder.pk: node.path for node in walk(tree)}
+    # A feed counts once for each folder that it is in or under.
+    counts: Counter[FolderPath] = Counter()
+    for keys in folders_of(user).values():
+        counts.update({paths[key][:end] for key in paths.keys() & keys for end in range(1, len(paths[key]) + 1)})
+    rows = [(node, range(node.depth), counts[node.path]) for node in walk(tree)]
     return render(request, "organise/folders.html", {"form": form, "rows": rows})
 
 

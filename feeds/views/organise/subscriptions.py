@@ -3,13 +3,13 @@
 import json
 from dataclasses import dataclass
 
-from django.conf import settings
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
+from feeds.api.replies import absolute_url
 from feeds.models import User
 from feeds.reading.access import user_of
 from feeds.reading.catalogue import Kind, Listed, catalogue
@@ -59,7 +59,6 @@ def subscriptions(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def bookmarklet(request: HttpRequest) -> HttpResponse:
-    path = reverse("add_feed")
-    address = settings.BASE_URL + path if settings.BASE_URL else request.build_absolute_uri(path)
+    address = absolute_url(request, reverse("add_feed"))
     script = f"javascript:void(location.href={json.dumps(address + '?url=')}+encodeURIComponent(location.href))"
     return render(request, "organise/bookmarklet.html", {"script": script})

@@ -14,7 +14,7 @@ from tests.support.opml import opml, take
 
 
 def listed(client, **query):
-    return [feed.title for feed, _ in client.get(reverse("subscriptions"), query).context["rows"]]
+    return [feed.origin.name for feed, _ in client.get(reverse("subscriptions"), query).context["rows"]]
 
 
 def change(client, action, *subscriptions, **fields):
@@ -44,6 +44,20 @@ def test_feeds_are_moved_added_and_taken_out(client, user):
     ]:
         change(client, action, subscription, **fields)
         assert set(subscription.folders.all()) == expected
+
+
+def test_a_folder_counts_each_feed_in_or_under_it_once(client, user):
+    twice, once = make_subscription(user), make_subscription(user)
+    twice.folders.add(ensure_folder(user, ("a",)), inner := ensure_folder(user, ("a", "b")))
+    once.folders.add(inner)
+    assert [count for *_, count in client.get(reverse("folders")).context["rows"]] == [2, 2]
+
+
+def test_a_folder_is_renamed_and_moved_unless_the_name_is_taken(client, user):
+    a, b = ensure_folder(user, ("a",)), ensure_folder(user, ("b",))
+    assert "already a folder" in client.post(reverse("edit_folder", args=[a.pk]), {"name": "b"}).text
+    client.post(reverse("edit_folder", args=[a.pk]), {"name": "c", "parent": b.pk})
+    assert b.children.get().name == "c"
 
 
 def test_pausing_stops_only_feeds_that_nobody_else_wants(client, user):
