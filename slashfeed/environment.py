@@ -2,10 +2,12 @@
 
 import math
 import os
+import re
 import secrets
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
@@ -61,6 +63,33 @@ def url(name: str, *schemes: str) -> str:
     return parsed(name, "", check, "an address that starts with " + " or ".join(f"{s}://" for s in schemes))
 
 
+def base_url(name: str) -> str:
+    def check(value: str) -> str:
+        parts = urlsplit(value)
+        plain = re.fullmatch(r"(/[\w~-][\w.~-]*)*", parts.path, re.ASCII) and not re.search(r"[@?#\s]", value)
+        # Browsers leave the usual port out of the origin that they send.
+        usual = {"http": 80, "https": 443}.get(parts.scheme)
+        host = parts.netloc.lower().removesuffix(f":{usual}" if parts.port == usual else "")
+        return _require(parts._replace(netloc=host).geturl(), bool(plain))
+
+    address = url(name, "https", "http")
+    return parsed(
+        name, "", lambda _: check(address), "a plain address like https://example.org or https://example.org/feeds"
+    )
+
+
+def networks(name: str, default: str = "") -> tuple[IPv4Network | IPv6Network, ...]:
+    def parse(value: str) -> tuple[IPv4Network | IPv6Network, ...]:
+        return tuple(ip_network(part.strip(), strict=False) for part in value.split(",") if part.strip())
+
+    return parsed(name, default, parse, "a list of addresses or ranges like 127.0.0.1,172.18.0.0/16")
+
+
+def needs(name: str, *others: str) -> None:
+    if text(name) and (absent := [other for other in others if not text(other)]):
+        raise ImproperlyConfigured(f"{name} also needs {' and '.join(absent)} to be set.")
+
+
 def data_folder(default: Path) -> Path:
     folder = Path(text("SLASHFEED_DATA_DIR", str(default))).expanduser().absolute()
     try:
@@ -88,6 +117,13 @@ def database(default: Path) -> dict[str, Any]:
     address = text("DATABASE_URL")
     if address and not address.startswith(("postgres://", "postgresql://", "sqlite://")):
         raise ImproperlyConfigured("DATABASE_URL must start with postgres://, or be unset for SQLite.")
+    # The error for a password with such characters in it would quote that password.
+    parsed(
+        "DATABASE_URL",
+        "",
+        lambda v: urlsplit(v).port if "," not in v else 0,
+        "a URL, with any / ? # [ ] in its password percent-encoded",
+    )
     config: dict[str, Any] = (
         environ.Env.db_url_config(address) if address else {"ENGINE": "django.db.backends.sqlite3", "NAME": default}
     )

@@ -1,9 +1,11 @@
 """Django's settings. What an operator can change is read from the environment; docs/settings.md lists it."""
 
+from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import django_stubs_ext
+from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
 from scrapers.markup.embeds import PLAYERS
@@ -17,7 +19,21 @@ env.load_dotenv()
 DATA_DIR = env.data_folder(user_data_path("slashfeed"))
 SECRET_KEY = env.text("SLASHFEED_SECRET_KEY") or env.generated_key(DATA_DIR / "secret.key")
 DATABASES = {"default": env.database(DATA_DIR / "slashfeed.sqlite3")}
-BASE_URL = env.url("SLASHFEED_BASE_URL", "https", "http")
+BASE_URL = env.base_url("SLASHFEED_BASE_URL")
+
+TRUSTED_PROXIES = env.networks("SLASHFEED_TRUSTED_PROXIES", "127.0.0.1,::1")
+AUTH_HEADER = env.text("SLASHFEED_AUTH_HEADER")
+AUTH_HEADER_FROM = env.networks("SLASHFEED_AUTH_HEADER_FROM")
+env.needs("SLASHFEED_AUTH_HEADER", "SLASHFEED_AUTH_HEADER_FROM")
+OIDC_ISSUER = env.url("SLASHFEED_OIDC_ISSUER", "https", "http")
+OIDC_CLIENT_ID = env.text("SLASHFEED_OIDC_CLIENT_ID")
+OIDC_CLIENT_SECRET = env.text("SLASHFEED_OIDC_CLIENT_SECRET")
+OIDC_NAME = env.text("SLASHFEED_OIDC_NAME", "single sign-on")
+env.needs("SLASHFEED_OIDC_ISSUER", "SLASHFEED_OIDC_CLIENT_ID", "SLASHFEED_BASE_URL")
+if OIDC_ISSUER and not find_spec("authlib"):
+    raise ImproperlyConfigured("SLASHFEED_OIDC_ISSUER needs an extra. Install slashfeed[oidc].")
+SIGN_UP = env.choice("SLASHFEED_SIGN_UP", "off", "on") == "on"
+METRICS_TOKEN = env.text("SLASHFEED_METRICS_TOKEN")
 
 GUARD = env.parsed("SLASHFEED_ALLOW_NETWORKS", "", Guard.allowing, "a list of ranges like 192.168.1.0/24,127.0.0.0/8")
 PROXY_URL = env.url("SLASHFEED_PROXY_URL", "http", "https")
@@ -50,6 +66,7 @@ INSTALLED_APPS = [
     "django_q",
 ]
 MIDDLEWARE = [
+    "slashfeed.signin.proxy.behind_proxy",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -57,6 +74,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    *(["slashfeed.signin.header.HeaderSignIn"] if AUTH_HEADER else []),
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "feeds.views.reader.preferences.in_own_time_zone",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -85,11 +103,12 @@ TEMPLATES = [
     }
 ]
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
-STATIC_URL = "static/"
+STATIC_URL = f"{urlsplit(BASE_URL).path}/static/"
 STATICFILES_DIRS = [_ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 
 AUTH_USER_MODEL = "feeds.User"
+AUTHENTICATION_BACKENDS = ["slashfeed.signin.staff.StaffBackend"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
@@ -103,8 +122,18 @@ SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "slashfeed_session", "slashfeed_csrf"
 _base = urlsplit(BASE_URL)
 # With no public address any name is answered: nothing is sent by mail, and every page needs a host-bound cookie.
 ALLOWED_HOSTS = [_base.netloc.removesuffix(f":{_base.port}"), "localhost", "127.0.0.1", "[::1]"] if BASE_URL else ["*"]
-CSRF_TRUSTED_ORIGINS = [f"{_base.scheme}://{_base.netloc}"] if BASE_URL else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _base.scheme == "https"
+# What goes before a path from reverse(), which already has any sub-path. Empty with no public address.
+ORIGIN = BASE_URL.removesuffix(_base.path)
+FORCE_SCRIPT_NAME = _base.path or None
+CSRF_TRUSTED_ORIGINS = [ORIGIN] if BASE_URL else []
+SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = _base.path or "/"
+# Messages would otherwise travel in a cookie for the whole host.
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _base.scheme == "https"
+SECURE_SSL_HOST = _base.netloc
+SECURE_HSTS_SECONDS = 30 * 24 * 3600 if SECURE_SSL_REDIRECT else 0
+# They ask for HSTS on every subdomain and in browsers' built-in list, which is for the domain's owner to decide.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": ["'self'"],
@@ -139,7 +168,7 @@ Q_CLUSTER = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(message)s", "datefmt": "%Y-%m-%d %H:%M:%S"}},
+    "formatters": {"line": {"()": "slashfeed.logs.Formatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {

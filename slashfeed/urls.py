@@ -1,17 +1,28 @@
 from django.contrib import admin
-from django.contrib.auth.views import LoginView, LogoutView
+from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
-from slashfeed.first_account import create_first_account
 from slashfeed.health import healthcheck
+from slashfeed.monitoring.metrics import metrics
+from slashfeed.monitoring.status import status
+from slashfeed.signin import oidc
+from slashfeed.signin.first_account import create_first_account
+from slashfeed.signin.password import SignInView, admin_sign_in
 
 admin.autodiscover()
 
 urlpatterns = [
     path("healthcheck", healthcheck),
-    path("login/", LoginView.as_view(redirect_authenticated_user=True), name="login"),
+    path("metrics", metrics, name="metrics"),
+    path("status/", status, name="status"),
+    path("login/", SignInView.as_view(), name="login"),
     path("logout/", LogoutView.as_view(), name="logout"),
     path("setup/<token>/", create_first_account, name="setup"),
+    path("oidc/", oidc.begin, name="oidc"),
+    path("oidc/callback/", oidc.callback, name="oidc_callback"),
+    path("oidc/link/", oidc.link, name="oidc_link"),
+    path("oidc/unlink/", oidc.unlink, name="oidc_unlink"),
+    path("admin/login/", admin_sign_in),
     path("admin/", admin.site.urls),
     path("", include("feeds.urls")),
 ]

@@ -19,9 +19,14 @@ _SECTIONS = (
     ("notifications", "bell", _("Notifications")),
     ("health", "health", _("Health")),
     ("transfer", "transfer", _("Import and export")),
+    ("apps", "link", _("Apps")),
     ("preferences", "settings", _("Preferences")),
 )
-_STAFF_SECTIONS = (("admin:index", "shield", _("Admin")),)
+_STAFF_SECTIONS = (
+    ("status", "info", _("Status")),
+    ("admin:feeds_user_changelist", "user", _("Users")),
+    ("admin:index", "shield", _("Admin")),
+)
 
 
 @dataclass(frozen=True)

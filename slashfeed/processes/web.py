@@ -1,5 +1,6 @@
 """The web server."""
 
+import logging
 import os
 import socket
 from typing import Any
@@ -39,6 +40,12 @@ def local_address(listener: socket.socket) -> str:
     return f"http://{host}:{port}"
 
 
+def _share_log(arbiter: object) -> None:
+    """Gunicorn's own handler would print the addresses of bad requests, and some addresses are secrets."""
+    log = logging.getLogger("gunicorn.error")
+    log.handlers, log.propagate = [], True
+
+
 def web_server(listener: socket.socket) -> Child:
     application = get_wsgi_application()
     # Imports every page before the fork.
@@ -56,6 +63,7 @@ def web_server(listener: socket.socket) -> Child:
                 "limit_request_line": 8190,
                 "control_socket_disable": True,
                 "loglevel": "warning",
+                "on_starting": _share_log,
             }.items():
                 self.cfg.set(name, value)
 

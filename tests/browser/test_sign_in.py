@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from slashfeed.first_account import first_account_path
+from slashfeed.signin.first_account import first_account_path
 from tests.support.factories import PASSWORD
 
 

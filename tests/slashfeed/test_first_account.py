@@ -1,7 +1,7 @@
 import pytest
 
 from feeds.models import User
-from slashfeed.first_account import first_account_path
+from slashfeed.signin.first_account import first_account_path
 
 pytestmark = pytest.mark.django_db
 

@@ -7,10 +7,10 @@ from feeds import outbound
 from feeds.management import base
 from feeds.models import Queue
 from scrapers.browser.renderer import RendererUnavailable
-from slashfeed.first_account import first_account_path
 from slashfeed.processes.supervisor import supervise
 from slashfeed.processes.web import add_bind_option, listen, local_address, web_server
 from slashfeed.processes.workers import Workers
+from slashfeed.signin.first_account import first_account_path
 
 
 class Command(base.Command):
@@ -32,6 +32,6 @@ class Command(base.Command):
             except RendererUnavailable as error:
                 self.stdout.write(f"Pages built by JavaScript cannot be followed yet. {error}")
             if path := first_account_path():
-                self.stdout.write(f"To create the first account, open {address}{path}")
+                self.stdout.write(f"To create the first account, open {settings.ORIGIN or address}{path}")
             self.stdout.flush()
             supervise(children)

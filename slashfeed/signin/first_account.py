@@ -10,6 +10,7 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 
 from feeds.models import User
 from feeds.models.locks import serialized
+from slashfeed.signin.password import remember_browser
 
 
 class FirstAccountForm(BaseUserCreationForm[User]):
@@ -39,5 +40,7 @@ def create_first_account(request: HttpRequest, token: str) -> HttpResponse:
         if User.objects.exists():
             raise Http404
         user.save()
-    login(request, user, backend="django.contrib.auth.backends.ModelBackend")
-    return redirect("home")
+    login(request, user)
+    response = redirect("home")
+    remember_browser(response, user.username)
+    return response

@@ -1,0 +1,1 @@
+"""How the instance is doing, for Prometheus and for staff."""
