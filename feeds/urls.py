@@ -6,4 +6,6 @@ urlpatterns = [
     path("filters/", include("feeds.views.filters.urls")),
     path("", include("feeds.views.organise.urls")),
     path("notifications/", include("feeds.views.notifications.urls")),
+    path("", include("feeds.views.apps.urls")),
+    path("", include("feeds.api.urls")),
 ]

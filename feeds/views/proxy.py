@@ -9,6 +9,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
+from feeds.models import Icon
 from feeds.reading.access import icon_of, profile_of, user_of
 from feeds.reading.relay import Crowded, Unfinished, Wanted, download
 from scrapers.errors import ScrapeError
@@ -80,7 +81,10 @@ def image(request: HttpRequest, token: str) -> HttpResponse:
 
 @require_safe
 def icon(request: HttpRequest, key: int) -> HttpResponse:
-    found = icon_of(user_of(request), key)
+    return icon_response(icon_of(user_of(request), key))
+
+
+def icon_response(found: Icon) -> HttpResponse:
     return _picture(bytes(found.data), found.media_type)
 
 

@@ -21,7 +21,7 @@ class Newsboat:
             missing("newsboat")
         folder.mkdir(exist_ok=True)
         self._cache = folder / "cache.db"
-        settings = {"article-sort-order": "title", **settings}
+        settings = {"article-sort-order": "title", "goto-first-unread": "no", **settings}
         lines = [*(f'{name} "{value}"' for name, value in settings.items()), f"bind-key {NEXT} down"]
         (folder / "config").write_text("\n".join(lines) + "\n")
         (folder / "urls").write_text("".join(f"{url}\n" for url in urls))

@@ -1,0 +1,189 @@
+"""The Fever API: one address, whose parameters say what to change and what to send."""
+
+import base64
+import math
+import time
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+from django.contrib.auth.decorators import login_not_required
+from django.db.models import Max, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.csrf import csrf_exempt
+
+from feeds.api import window
+from feeds.api.entries import read_entries
+from feeds.api.followed import Followed, flat_folders, followed_by, states_directly_in, worth_listing
+from feeds.api.parameters import BadParameter, Parameters
+from feeds.api.replies import json_reply
+from feeds.api.tokens import BadToken, Throttled, authenticate_fever
+from feeds.models import EntryState, Icon, User
+from feeds.reading import marks
+from feeds.reading.timeline import Stream, shown, states_in, states_of
+from scrapers.errors import ScrapeError
+
+API_VERSION = 3
+# Fixed by the API. Clients stop at a page that is shorter.
+PAGE_SIZE = 50
+EVERY_GROUP = 0
+
+_ITEM_MARKS: dict[str, Callable[[QuerySet[EntryState]], object]] = {
+    "read": marks.mark_read,
+    "unread": marks.mark_unread,
+    "saved": marks.star,
+    "unsaved": lambda states: marks.star(states, False),
+}
+
+
+@csrf_exempt
+@login_not_required
+def fever(request: HttpRequest) -> HttpResponse:
+    reply: dict[str, Any] = {"api_version": API_VERSION, "auth": 0}
+    try:
+        given = Parameters(request)
+        user = authenticate_fever(request, given.text("api_key"))
+        # Some clients send this back as `before`, so it is no earlier than any arrival that they have seen.
+        reply |= {"auth": 1, "last_refreshed_on_time": math.ceil(time.time())}
+        return json_reply(reply | _Call(user, given).answer())
+    except BadToken:
+        return json_reply(reply)
+    except Throttled as error:
+        response = json_reply(reply | {"error": str(error)}, 429)
+        response["Retry-After"] = error.seconds
+        return response
+    except ScrapeError as error:
+        return json_reply(reply | {"error": str(error)}, 400)
+
+
+class _Call:
+    def __init__(self, user: User, given: Parameters) -> None:
+        self.user, self.given = user, given
+
+    def answer(self) -> dict[str, Any]:
+        """The change is made first, so that the lists show it."""
+        changed = self._change()
+        selectors: dict[str, Callable[[], dict[str, Any]]] = {
+            "groups": self._groups,
+            "feeds": self._feeds,
+            "favicons": self._favicons,
+            "items": self._items,
+            # Fever ranked the links that many feeds shared. Clients expect the list, even if it is empty.
+            "links": lambda: {"links": []},
+            "unread_item_ids": lambda: {"unread_item_ids": self._ids(Stream.UNREAD)},
+            "saved_item_ids": lambda: {"saved_item_ids": self._ids(Stream.STARRED)},
+        }
+        reply: dict[str, Any] = {}
+        for name, select in selectors.items():
+            if name in self.given or name == changed:
+                reply |= select()
+        return reply
+
+    def _change(self) -> str:
+        """Returns the name of the list that it changed."""
+        kind, mark = self.given.text("mark"), self.given.text("as")
+        if self.given.number("unread_recently_read"):
+            if latest := states_in(self.user, Stream.ALL).aggregate(at=Max("read_at"))["at"]:
+                marks.undo_marking(self.user, latest)
+        elif not kind:
+            return ""
+        elif kind not in ("item", "feed", "group"):
+            raise BadParameter("mark", kind)
+        elif mark not in (_ITEM_MARKS if kind == "item" else ["read"]):
+            raise BadParameter("as", mark)
+        elif not (ids := self.given.numbers("id")):
+            raise BadParameter("id", "")
+        elif kind == "item":
+            _ITEM_MARKS[mark](states_of(self.user, ids))
+        else:
+            states = self._in_feeds(ids) if kind == "feed" else self._in_groups(ids)
+            marks.mark_read(window.known_at(self.user, states, self.given.moment("before")))
+        return "saved_item_ids" if mark.endswith("saved") else "unread_item_ids"
+
+    def _in_feeds(self, ids: list[int]) -> QuerySet[EntryState]:
+        return shown().filter(subscription__in=self.user.subscriptions.filter(pk__in=ids).values("pk"))
+
+    def _in_groups(self, ids: list[int]) -> QuerySet[EntryState]:
+        if EVERY_GROUP in ids:
+            return states_in(self.user, Stream.ALL)
+        return states_directly_in(self.user.folders.filter(pk__in=ids))
+
+    @cached_property
+    def _followed(self) -> dict[int, Followed]:
+        return followed_by(self.user)
+
+    @cached_property
+    def _ceiling(self) -> int:
+        return window.ceiling(self.user)
+
+    def _groups(self) -> dict[str, Any]:
+        nodes = worth_listing(flat_folders(self.user), self._followed)
+        return {"groups": [{"id": node.folder.pk, "title": str(node)} for node in nodes], **self._feeds_groups()}
+
+    def _feeds(self) -> dict[str, Any]:
+        feeds = [
+            {
+                "id": one.id,
+                "favicon_id": one.icon_id,
+                "title": one.name,
+                "url": one.url,
+                "site_url": one.site_url,
+                "is_spark": 0,
+                "last_updated_on_time": int(one.succeeded_at.timestamp()) if one.succeeded_at else 0,
+            }
+            for one in self._followed.values()
+        ]
+        return {"feeds": feeds, **self._feeds_groups()}
+
+    def _feeds_groups(self) -> dict[str, Any]:
+        members: dict[int, list[str]] = {}
+        for one in self._followed.values():
+            for folder_id in one.folder_ids:
+                members.setdefault(folder_id, []).append(str(one.id))
+        return {"feeds_groups": [{"group_id": key, "feed_ids": ",".join(ids)} for key, ids in members.items()]}
+
+    def _favicons(self) -> dict[str, Any]:
+        icons = Icon.objects.filter(pk__in=self.user.subscriptions.values("feed__icon")).exclude(media_type="")
+        return {
+            "favicons": [
+                {"id": key, "data": f"{media_type};base64,{base64.b64encode(data).decode()}"}
+                for key, media_type, data in icons.values_list("pk", "media_type", "data")
+            ]
+        }
+
+    def _items(self) -> dict[str, Any]:
+        states = states_in(self.user, Stream.ALL)
+        if feed_ids := self.given.numbers("feed_ids"):
+            states = self._in_feeds(feed_ids)
+        elif group_ids := self.given.numbers("group_ids"):
+            states = self._in_groups(group_ids)
+        states = states.filter(entry__lt=self._ceiling)
+        if "with_ids" in self.given:
+            page = (
+                states_of(self.user, self.given.numbers("with_ids"))
+                .filter(entry__lt=self._ceiling)
+                .order_by("entry_id")
+            )
+        elif self.given.text("max_id") and not self.given.number("since_id"):
+            page = states.filter(entry__lt=self.given.number("max_id") or self._ceiling).order_by("-entry_id")
+        else:
+            page = states.filter(entry__gt=self.given.number("since_id")).order_by("entry_id")
+        items = [
+            {
+                "id": entry.id,
+                "feed_id": entry.subscription_id,
+                "title": entry.title,
+                "author": entry.author,
+                "html": entry.html,
+                "url": entry.url,
+                "is_saved": int(entry.starred),
+                "is_read": int(entry.read),
+                "created_on_time": int(entry.date.timestamp()),
+            }
+            for entry in read_entries(self.user, list(page.values_list("entry", flat=True)[:PAGE_SIZE]))
+        ]
+        return {"items": items, "total_items": states.count()}
+
+    def _ids(self, stream: Stream) -> str:
+        ids = states_in(self.user, stream).filter(entry__lt=self._ceiling).values_list("entry", flat=True)
+        return ",".join(map(str, sorted(ids)))

@@ -1,0 +1,61 @@
+"""Which entries a sync client may have, and which it could have had at an earlier time.
+
+A client fetches each entry once, so a new one is held back until its full text has been tried. Clients remember how
+far they got, by id or by time, and would never come back for one that was passed over. So all that arrived after a
+held entry waits with it: no longer than that entry does, and so never past its own five minutes.
+"""
+
+from datetime import datetime, timedelta
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from feeds.models import Entry, EntryState, User
+from feeds.sources.full_text import MAX_HOLD
+
+# An entry is stamped a moment before it is committed, and a reply is dated a moment after it was read.
+_OVERLAP = timedelta(seconds=1)
+
+
+def ceiling(user: User) -> int:
+    """The user's entries with lower ids are released."""
+    # First, because an entry that arrives between the two queries may be one to hold.
+    newest = Entry.objects.order_by("-pk").values_list("pk", flat=True).first() or 0
+    return _first(_held(timezone.now(), user)) or newest + 1
+
+
+def released(user: User, states: QuerySet[EntryState]) -> QuerySet[EntryState]:
+    return states.filter(entry__lt=ceiling(user))
+
+
+def new_since(states: QuerySet[EntryState], moment: datetime) -> QuerySet[EntryState]:
+    """All that a sync at that moment cannot have brought, whatever their dates."""
+    moment -= _OVERLAP
+    new = Q(entry__arrived__gte=moment) | Q(subscription__created_at__gte=moment)
+    # Anyone's, since the subscription that this user was waiting for may be gone by now.
+    if first_held := _first(_held(moment)):
+        new |= Q(entry__gte=first_held)
+    return states.filter(new)
+
+
+def known_at(user: User, states: QuerySet[EntryState], moment: datetime | None) -> QuerySet[EntryState]:
+    """What a sync at that moment could have brought, and so what "mark all read" may mark. None is now."""
+    states = released(user, states)
+    if moment is None:
+        return states
+    if first_held := _first(_held(moment, user)):
+        states = states.filter(entry__lt=first_held)
+    return states.filter(entry__arrived__lte=moment, subscription__created_at__lte=moment)
+
+
+def _held(moment: datetime, user: User | None = None) -> QuerySet[Entry]:
+    entries = Entry.objects.filter(held_until__gt=moment, held_until__lte=moment + MAX_HOLD, arrived__lte=moment)
+    if user:
+        waiting = EntryState.objects.filter(entry=OuterRef("pk"), user=user, hidden=False, subscription__full_text=True)
+        entries = entries.filter(Exists(waiting))
+    return entries
+
+
+def _first(entries: QuerySet[Entry]) -> int | None:
+    # Asked for the least id, a database would walk the whole table in the order of its ids.
+    return min(entries.values_list("pk", flat=True), default=None)

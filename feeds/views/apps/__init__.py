@@ -1,0 +1,1 @@
+"""The pages that connect other apps: tokens, and published feeds."""
