@@ -9,7 +9,8 @@ from urllib.parse import urlsplit
 _INDEX_PAGE = re.compile(
     r"/(?:tags?|tagged|categor(?:y|ies|ia|ie)|kategorie|topics?|authors?|autor|auteur|users?|members?|profile|people"
     r"|label|series|search|page)/[^/]+/?$"
-    r"|/(?:tags|categories)/?#|/(?:19|20)\d\d(?:/\d\d?)?/?$|[?&](?:tags?|cat|category|author|paged?)=[^&]*$",
+    r"|/(?:tags|categories)/?#|/(?:19|20)\d\d(?:/\d\d?)?/?$|[?&](?:tags?|cat|category|author|paged?)=[^&]*$"
+    r"|\?(?:skip|offset|start)=\d",
     re.IGNORECASE,
 )
 _EXTENSION = re.compile(r"\.[a-z]{2,5}$")

@@ -50,7 +50,7 @@ def select(element: HtmlElement, selector: str) -> list[HtmlElement]:
 def select_values(element: HtmlElement, selector: str) -> list[HtmlElement | str]:
     """The elements that match, or strings where the selector names an attribute or a text."""
     found = _evaluate(element, selector)
-    if attribute := _compile(selector).attribute:
+    if attribute := _compile(selector, element.tag == "html").attribute:
         return [value for node in found if (value := node.get(attribute)) is not None]
     nodes = found if isinstance(found, list) else [found]
     return [node for node in nodes if isinstance(node, HtmlElement | str)]
@@ -78,8 +78,20 @@ class _Translator(cssselect.HTMLTranslator):
         return left.join("/following-sibling::*[1]/self::", right)
 
 
+class _PageTranslator(_Translator):
+    """Looks up from each match, so that nothing is merged. Right only from the root, above which nothing can match."""
+
+    def xpath_descendant_combinator(self, left: XPathExpr, right: XPathExpr) -> XPathExpr:
+        if left.path:
+            return super().xpath_descendant_combinator(left, right)
+        return right.add_condition(f"ancestor::{left}")
+
+    def xpath_child_combinator(self, left: XPathExpr, right: XPathExpr) -> XPathExpr:
+        return super().xpath_child_combinator(left, right) if left.path else right.add_condition(f"parent::{left}")
+
+
 def _evaluate(element: HtmlElement, selector: str) -> Any:
-    find = _compile(selector).find
+    find = _compile(selector, element.tag == "html").find
     try:
         return find(element, deadline=monotonic() + MAX_SECONDS)
     except etree.XPathError as error:
@@ -95,7 +107,7 @@ def _holder(node: object) -> HtmlElement | None:
 
 
 @lru_cache(maxsize=2048)
-def _compile(selector: str) -> _Compiled:
+def _compile(selector: str, from_root: bool) -> _Compiled:
     if len(selector) > MAX_SELECTOR_LENGTH:
         raise SelectorError(f"A selector may have {MAX_SELECTOR_LENGTH} characters at most. Shorten this one.")
     text = selector.strip()
@@ -103,7 +115,9 @@ def _compile(selector: str) -> _Compiled:
         raise SelectorError("The selector is empty. Write one such as “article” or “h2 a”.")
     is_xpath = text.startswith(XPATH_PREFIX)
     try:
-        path = text.removeprefix(XPATH_PREFIX) if is_xpath else _css_as_xpath(_ATTRIBUTE.sub("", text).strip())
+        path = (
+            text.removeprefix(XPATH_PREFIX) if is_xpath else _css_as_xpath(_ATTRIBUTE.sub("", text).strip(), from_root)
+        )
         # As written first, so that brackets which do not pair are reported as such.
         etree.XPath(path)
         find = etree.XPath(_with_deadline(path), regexp=False, extensions={(None, "in-time"): _in_time})
@@ -116,13 +130,14 @@ def _compile(selector: str) -> _Compiled:
     return _Compiled(find, "" if is_xpath else attribute_of(text))
 
 
-def _css_as_xpath(css: str) -> str:
+def _css_as_xpath(css: str, from_root: bool) -> str:
     paths = []
     for parsed in cssselect.parse(f":scope {css}" if css[:1] in ("", ">", "+", "~") else css):
         if parsed.pseudo_element:
             raise cssselect.ExpressionError("pseudo-elements cannot be read; for an attribute, end with @name")
-        path = _Translator().selector_to_xpath(parsed, prefix="")
-        paths.append(("self::" if parsed.canonical().startswith(":scope") else "descendant-or-self::") + path)
+        is_scoped = parsed.canonical().startswith(":scope")
+        translator = _PageTranslator() if from_root and not is_scoped else _Translator()
+        paths.append(translator.selector_to_xpath(parsed, prefix="self::" if is_scoped else "descendant-or-self::"))
     return " | ".join(paths)
 
 

@@ -10,6 +10,8 @@ from scrapers.listing.infer.names import lasting_classes
 
 # While a page has more elements than the first figure, it keeps only so many like siblings as the second.
 STEPS = ((5_000, 200), (25_000, 40), (25_000, 12), (25_000, 4))
+# What is left of a page without like siblings is cut off here.
+MAX_ELEMENTS = 25_000
 
 
 def abridged(document: Document) -> Document:
@@ -20,11 +22,21 @@ def abridged(document: Document) -> Document:
             break
         wide = f"descendant::*[*[{max_alike + 1}]]"
         if short is document and document.root.xpath(wide):
-            short = Document(document.page)
-            short.root = deepcopy(document.root)
+            short = _copy(document)
         for parent in short.root.xpath(wide):
             _thin(parent, max_alike)
+    if short.root.xpath("count(descendant::*)") > MAX_ELEMENTS:
+        short = _copy(short)
+        (last,) = short.root.xpath(f"descendant::*[{MAX_ELEMENTS}]")
+        for element in [later for holder in (last, *last.iterancestors()) for later in holder.itersiblings()]:
+            element.getparent().remove(element)
     return short
+
+
+def _copy(document: Document) -> Document:
+    copy = Document(document.page)
+    copy.root = deepcopy(document.root)
+    return copy
 
 
 def _thin(parent: HtmlElement, max_alike: int) -> None:

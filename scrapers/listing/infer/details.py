@@ -21,6 +21,8 @@ from scrapers.markup.substance import reading_length
 
 # How much a selector's cost counts against the share of cards in which it finds something.
 COST_WEIGHT = 0.01
+# A date in the card itself is better, even if a few cards lack it.
+HEADER_COST = 25.0
 # A part found in fewer of the cards is not part of their template.
 MIN_SHARE = 0.3
 # A full-text post has many more elements, but its byline is near one end.
@@ -36,13 +38,14 @@ _SUMMARY_WORDS = frozenset(
     | {"content", "body", "standfirst", "subtitle", "entry", "markdown", "prose"}
 )
 _BYLINE_WORDS = frozenset({"meta", "byline", "author", "authors", "tags", "categories", "footer", "share", "date"})
+_BYLINE_LABELS = ("posted", "posted by", "written by", "author", "von", "par", "por")
 _AUTHOR_WORDS = frozenset({"author", "authors", "byline", "creator", "username"})
 
 
 def choose_date(outline: Outline, group: Group, title_selector: str) -> str:
-    titles = _titles(group, title_selector)
+    titles = set(map(title_of, _titles(group, title_selector)))
     parts = [paths for card in tried_cards(group) for paths in _date_paths(outline, group, card)]
-    single = cache(lambda value: _date_worth(value, value in titles))
+    single = cache(lambda value: _date_worth(value, title_of(value) in titles))
 
     def worth(values: list[Value]) -> float:
         return next(filter(None, map(single, values)), 0.0)
@@ -73,6 +76,8 @@ def choose_summary(outline: Outline, group: Group, title_selector: str) -> str:
 def choose_author(outline: Outline, group: Group) -> str:
     def is_author(part: Value) -> bool:
         if isinstance(part, str) or not 2 < outline.sizes[part] < 60 or outline.has_date(part):
+            return False
+        if outline.text(part).lower().rstrip(":") in _BYLINE_LABELS:
             return False
         is_named = _AUTHOR_WORDS & (words_of(part) | words_of(parent_of(part)))
         return bool(is_named) or part.get("rel") == "author" or "/author/" in part.get("href", "")
@@ -124,7 +129,7 @@ def _date_paths(outline: Outline, group: Group, card: HtmlElement) -> Iterator[P
             (key for key, value in part.items() if _DATE_ATTRIBUTE.fullmatch(key) and _is_stamp(value)), ""
         ):
             yield with_attribute(paths_to(card, part), attribute)
-        if 3 < outline.sizes[part] <= MAX_DATE_LINE and find_date(text_of(part, gap=" ")):
+        if 1 < outline.sizes[part] <= MAX_DATE_LINE and find_date(text_of(part, gap=" ")):
             yield paths_to(card, part)
             found += 1
         if len(part) and any(len(text) < MAX_DATE_LINE and find_date(text) for text in part.xpath("text()")):
@@ -149,14 +154,18 @@ def headers_above(outline: Outline, group: Group) -> Paths:
         for header in islice(holder.itersiblings(preceding=True), 3):
             date = find_date(outline.text(header)) if outline.sizes[header] < MAX_DATE_LINE else None
             if date and (date.day or date.ago is not None) and (header.tag in HEADINGS or header.tag != holder.tag):
-                return {f"xpath:{'../' * climb}preceding-sibling::{tag_of(header)}[1]": 25.0}
+                path = f"xpath:{'../' * climb}preceding-sibling::{tag_of(header)}[1]"
+                # One date above the whole list may be the masthead's, which is always today.
+                if header.tag in HEADINGS or select(group.sample[-1], path) not in ([], [header]):
+                    return {path: HEADER_COST}
     return {}
 
 
 def _date_worth(value: Value, is_title: bool) -> float:
     text = date_of(value)
     date = find_date(text)
-    if not (date or machine_date(text)):
+    # "Our plans for May 2024" was not posted then, where "2.1.0 - 2024-05-06" was.
+    if not (date or machine_date(text)) or (is_title and date and not date.is_complete):
         return 0.0
     holder = value.getparent() if isinstance(value, str) and hasattr(value, "getparent") else value
     words: frozenset[str] = frozenset()

@@ -15,6 +15,9 @@ from scrapers.listing.infer.outline import Outline, parent_of
 from scrapers.markup.links import absolute_url, url_key
 from scrapers.markup.selectors import select
 
+# The busiest front pages have about half as many links.
+MAX_LEADS = 4_000
+
 _ITEMS = ("li", "dt", "tr", "article")
 _SHARING = re.compile(
     r"(?:facebook|twitter|x|linkedin|pinterest|reddit)\.com/(?:share|intent|pin/create|submit)|\?share="
@@ -38,7 +41,7 @@ class Lead:
 
 
 def find_leads(outline: Outline) -> list[Lead]:
-    return [*_links(outline), *_sections(outline)]
+    return [*islice(_links(outline), MAX_LEADS), *islice(_sections(outline), MAX_LEADS)]
 
 
 def is_headline(lead: Lead) -> bool:

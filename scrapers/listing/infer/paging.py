@@ -39,7 +39,8 @@ def choose_next_page(outline: Outline, cards: set[HtmlElement]) -> str:
 
 def _worth(outline: Outline, link: HtmlElement) -> int:
     if "next" in link.get("rel", "").split():
-        return 5
+        # A manual's next chapter is marked in the same way, but has no number or cursor.
+        return 5 if re.search(r"[\d=]", link_of(link)) else 0
     if link.tag == "link":
         return 0
     number, own = (_PAGE_NUMBER.search(url) for url in (link_of(link), outline.document.page.url))

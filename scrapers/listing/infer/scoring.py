@@ -169,7 +169,7 @@ def _signs(outline: Outline, group: Group, card: HtmlElement, title: HtmlElement
     parts = [card, *group.after(card)] if group.is_spread else [card]
     text = _label(outline, title)
     date = find_date(text) if len(text) < 40 else None
-    is_only_date = bool(date and date.length > len(text) * 0.7 and title.tag not in HEADINGS)
+    is_only_date = bool(date and date.length > len(text) * 0.7 and (title.tag not in HEADINGS or not lead.url))
     is_version = bool(_VERSION.search(text[:80]))
     is_linked = title is lead.element or lead.element in (*title.iterancestors("a"), *title.iterdescendants("a"))
     is_heading = title.tag in HEADINGS or _is_in_heading(title)
