@@ -14,6 +14,7 @@ MAX_TEASER_BYTES = 700
 MAX_CUT_BYTES = 3000
 # One whole article among short ones shows a feed that cuts nothing; a few of them, beyond doubt.
 MIN_TEASER_SHARE = 0.8
+_STRUCTURE = re.compile(r"</p>\s*<h[23]\b|</figure>\s*<h[23]\b|<pre\b")
 _BREAKS_OFF = re.compile(
     r"(?:…|\.\.\.)[\])]?$|(?:read (?:more|on|the (?:rest|full))|continue reading|keep reading|weiterlesen"
     r"|lire la suite|leer más|seguir leyendo|leia mais|continua a leggere|lees verder|читать далее|続きを読む|阅读全文)"
@@ -37,4 +38,6 @@ def _teases(item: Item) -> bool:
     # A microblog that must give titles takes them from the start of the post.
     if text.startswith(item.title.rstrip(".… ")) and (item.title.endswith(("…", "...")) or text == item.title):
         return False
-    return size <= MAX_TEASER_BYTES or (size <= MAX_CUT_BYTES and bool(_BREAKS_OFF.search(text[-200:])))
+    # Excerpts are cut from the plain text, so they have no sections or code.
+    is_short = size <= MAX_TEASER_BYTES and not _STRUCTURE.search(item.content)
+    return is_short or (size <= MAX_CUT_BYTES and bool(_BREAKS_OFF.search(text[-200:])))

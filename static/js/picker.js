@@ -1,5 +1,4 @@
 // The inert copy of a page, in which a click names an element.
-const DESKTOP_WIDTH = 1180;
 const MARKS = `
   * { cursor: pointer !important; }
   [data-matched] { outline: 2px solid #e2601c !important; outline-offset: 2px; }
@@ -11,9 +10,6 @@ export class Picker {
 
   constructor(frame, onPick) {
     this.#frame = frame;
-    new ResizeObserver(([{ contentRect: { width } }]) => {
-      frame.style.setProperty("--scale", width < 500 ? 1 : Math.min(1, width / DESKTOP_WIDTH));
-    }).observe(frame.parentElement);
     this.onPick = onPick;
   }
 

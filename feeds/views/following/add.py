@@ -43,7 +43,8 @@ def preview(request: HttpRequest, key: int) -> HttpResponse:
     if request.headers.get("HX-Request"):
         waiting = render(request, "following/_progress.html", progress_of(found))
         return HttpResponseClientRefresh() if found.is_finished else waiting
-    draft = Feed(url=found.urls[0])
+    # An address that came with no scheme may have answered only to its second spelling.
+    draft = Feed(url=found.urls[0].removeprefix("https://") if len(found.urls) > 1 else found.urls[0])
     draft.copy_settings_from(found)
     draft.sealed_secrets = ""
     context = {"form": FetchForm(instance=draft), **progress_of(found)}
