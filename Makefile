@@ -7,14 +7,19 @@ else
 INSTALL := uv pip install --quiet --python $(BIN)/python
 endif
 
-.PHONY: run test setup lint demo bench lock
+.PHONY: run test test-postgres setup lint demo bench lock
 
 run: setup
+	@$(BIN)/slashfeed install_browser || true
 	@exec $(BIN)/slashfeed serve
 
 test: .venv/.dev
 	$(BIN)/slashfeed install_browser || true
 	$(BIN)/pytest -n 2
+
+# The tests that use the database, again on a throwaway PostgreSQL.
+test-postgres: .venv/.dev
+	$(BIN)/python -m tests.support.postgres $(BIN)/pytest -n 2 --ignore tests/scrapers
 
 setup: .venv/.base
 
@@ -25,6 +30,7 @@ lint: .venv/.dev
 	$(BIN)/lint-imports
 
 demo: setup
+	@$(BIN)/slashfeed install_browser || true
 	@exec $(BIN)/python -m tests.demo
 
 bench: .venv/.dev
