@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass
+from datetime import timedelta
 from itertools import islice
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
+from django.db.models.functions import Greatest
+from django.utils import timezone
 
-from feeds.models import EntryState, Filter, Label
+from feeds.models import EntryState, Filter
 from feeds.notifications.events import announce_entries
 from feeds.reading import marks
-from feeds.reading.timeline import Labelling
 
 # Under the number of parameters that SQLite takes in one statement.
 _CHUNK = 5000
@@ -28,22 +30,20 @@ class Action:
 
 
 def _hide(states: QuerySet[EntryState], _on: bool) -> None:
-    states.filter(starred=False).update(hidden=True)
+    states.filter(starred=False).update(hidden=True, changed_at=timezone.now())
 
 
-def _label(states: QuerySet[EntryState], label: Label) -> None:
-    links = [Labelling(entrystate_id=key, label=label) for key in states.values_list("pk", flat=True)]
-    Labelling.objects.bulk_create(links, ignore_conflicts=True)
-
-
-_HANDLED = Q(read=True) | Q(starred=True) | Q(played_seconds__gt=0)
+# An entry that was read and marked unread again differs from a new one only in when it last changed. The margin is for
+# the changes that come with its delivery.
+_DELIVERED = Greatest(F("entry__arrived"), F("subscription__created_at")) + timedelta(seconds=10)
+_HANDLED = Q(read=True) | Q(starred=True) | Q(played_seconds__gt=0) | Q(changed_at__gt=_DELIVERED)
 
 # In the order in which they are done. Starring comes before hiding, which spares what is starred.
 ACTIONS = (
     Action("star", lambda states, _on: marks.star(states)),
     Action("hide", _hide, settled=_HANDLED | Q(labels__isnull=False)),
     Action("mark_read", lambda states, _on: marks.mark_read(states), settled=_HANDLED),
-    Action("label", _label),
+    Action("label", marks.label),
     Action("destination", announce_entries, on_arrival_only=True),
 )
 

@@ -13,13 +13,14 @@ from feeds.models import Entry, EntryState, Filter, Subscription, User
 from feeds.reading.filter_actions import Effect, effects_of
 from feeds.search.conditions import Conditions
 from feeds.search.query import QueryError, parse_query
+from feeds.search.sieve import Sieve
 
 log = logging.getLogger(__name__)
 
 # Each costs every poll that brings the user something a query or two.
 MAX_FILTERS = 200
-# Entries asked about at once, which keeps a statement within SQLite's limits.
-_CHUNK = 2000
+# Entries asked about at once, whose text is held in memory meanwhile.
+_CHUNK = 500
 
 # The ids of the states that each effect is due to.
 Due = dict[Effect, set[int]]
@@ -41,13 +42,13 @@ def filtering_changes(entry: Entry) -> Iterator[None]:
     rules = _active(subscriptions.values_list("user", flat=True))
     followers = list(subscriptions) if rules else []
     before = _due(rules, followers, [entry.pk])
+    actions = {effect.action for rule in rules for effect in effects_of(rule)}
+    settled = {action: _ids(entry.states.filter(action.settled)) for action in actions if action.settled}
     yield
     # A filter reaches entries older than itself only when the user asks it to.
     due = _due([rule for rule in rules if rule.created_at <= entry.arrived], followers, [entry.pk])
     for effect, state_ids in due.items():
-        state_ids -= before.get(effect, set())
-        if state_ids and effect.action.settled:
-            state_ids -= set(_ids(EntryState.objects.filter(effect.action.settled, pk__in=state_ids)))
+        state_ids.difference_update(before.get(effect, ()), settled.get(effect.action, ()))
     _apply(due)
 
 
@@ -98,11 +99,13 @@ def _active(user_ids: Iterable[int]) -> list[Filter]:
 def _due(rules: Iterable[Filter], subscriptions: Iterable[Subscription], entry_ids: Sequence[int]) -> Due:
     subscription_ids = [one.pk for one in subscriptions]
     due: Due = defaultdict(set)
+    sieve = Sieve(entry_ids)
     for rule in rules:
         with _contained(f"Filter {rule.pk}"), timezone.override(rule.user.time_zone or None):
-            state_ids = _ids(conditions_of(rule, subscription_ids).states(entry_ids))
-            for effect in effects_of(rule):
-                due[effect].update(state_ids)
+            if possible := sieve.possible(parse_query(rule.query)):
+                state_ids = _ids(conditions_of(rule, subscription_ids).states(possible))
+                for effect in effects_of(rule):
+                    due[effect].update(state_ids)
     return due
 
 

@@ -5,18 +5,19 @@ from collections.abc import Collection
 from datetime import datetime
 from functools import cached_property, reduce
 from operator import or_
-from typing import Any
+from typing import Any, TypeGuard
 
 from django.db.models import F, Lookup, Q, QuerySet
+from django.db.models.expressions import RawSQL
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from feeds.models import EntryState, Label, Subscription
+from feeds.models import Entry, EntryState, Label, Subscription
 from feeds.reading.folders import Membership, folder_tree, walk
 from feeds.reading.timeline import Labelling
-from feeds.search.documents import Match
+from feeds.search.documents import Match, listed
 from feeds.search.index import engine
-from feeds.search.query import IS_HIDDEN, Fact, Field, Query, QueryError, Status, Term, Words
+from feeds.search.query import IS_HIDDEN, Fact, Field, Phrase, Query, QueryError, Status, Term, Words
 from feeds.search.words import words_of
 
 _STATUSES = {
@@ -52,30 +53,32 @@ class Conditions:
         self, user_id: int, query: Query, *, strict: bool = False, subscriptions: Collection[int] | None = None
     ) -> None:
         self.user_id, self.query, self._strict, self._only = user_id, query, strict, subscriptions
-        self._facts = {term: self._fact(term) for term in query.terms if isinstance(term, Fact)}
-        self._wordy = [clause for clause in query.clauses if any(isinstance(term, Words) for term in clause)]
+        self._facts = {term: self._fact(term) for term in query.terms if _is_cheap(term)}
+        self._costly = [clause for clause in query.clauses if not all(map(_is_cheap, clause))]
 
     @property
-    def has_words(self) -> bool:
-        return bool(self._wordy)
+    def is_costly(self) -> bool:
+        """Whether being a candidate is not enough."""
+        return bool(self._costly)
 
     @property
     def candidates(self) -> QuerySet[EntryState]:
-        """The states that meet every clause for which the index is not needed."""
+        """The states that meet every clause that needs neither an entry's words nor its address."""
         states = EntryState.objects.filter(user=self.user_id)
         if IS_HIDDEN not in self._facts:
             states = states.filter(hidden=False)
-        return states.filter(*(self._any(clause, None) for clause in self.query.clauses if clause not in self._wordy))
+        return states.filter(*(self._any(clause, None) for clause in self.query.clauses if clause not in self._costly))
 
     def states(self, among: Collection[int] | None = None) -> QuerySet[EntryState]:
         """Those that match, of all entries or of the given ones."""
-        states = self.candidates.filter(*self._words(among))
-        return states if among is None else states.filter(entry__in=among)
+        states = self.candidates.filter(*self.costly(among))
+        return states if among is None else states.filter(entry__in=RawSQL(listed(among), []))
 
-    def _words(self, among: Collection[int] | None) -> list[Q]:
+    def costly(self, among: Collection[int] | None = None) -> list[Q]:
         """As much as possible goes into one question to the index, which then skips along the rarest word."""
-        required, forbidden, others = [], [], []
-        for clause in self._wordy:
+        required, others = [], []
+        forbidden: list[Phrase] = []
+        for clause in self._costly:
             wanted = [term for term in clause if isinstance(term, Words) and not term.excluded]
             if len(wanted) == len(clause):
                 required.append(tuple(phrase for term in wanted for phrase in term.indexed))
@@ -88,8 +91,19 @@ class Conditions:
         return [~_found(Match((tuple(forbidden),)), among), *others] if forbidden else others
 
     def _any(self, clause: tuple[Term, ...], among: Collection[int] | None) -> Q:
-        met = (self._facts[t] if isinstance(t, Fact) else _found(Match((t.indexed,)), among) for t in clause)
+        met = (self._met(term, among) for term in clause)
         return reduce(or_, (~one if term.excluded else one for term, one in zip(clause, met, strict=True)))
+
+    def _met(self, term: Term, among: Collection[int] | None) -> Q:
+        if isinstance(term, Words):
+            return _found(Match((term.indexed,)), among)
+        if _is_cheap(term):
+            return self._facts[term]
+        pattern = "%{}%".format(_LIKE_SIGNS.sub(r"\\\g<0>", term.value).replace("*", "%"))
+        if among is not None:
+            return Q(_Like(F("entry__url"), pattern))
+        # Reading all entries in their own order is several times faster than looking each one up.
+        return Q(entry__in=Entry.objects.filter(_Like(F("url"), pattern)).values("pk"))
 
     def _fact(self, fact: Fact) -> Q:
         match fact.field:
@@ -99,9 +113,6 @@ class Conditions:
                 return Q(date__lt=timezone.make_aware(datetime.fromisoformat(fact.value)))
             case Field.AFTER:
                 return Q(date__gte=timezone.make_aware(datetime.fromisoformat(fact.value)))
-            case Field.URL:
-                pattern = _LIKE_SIGNS.sub(r"\\\g<0>", fact.value).replace("*", "%")
-                return Q(_Like(F("entry__url"), f"%{pattern}%"))
             case Field.FEED:
                 part = _plain(fact.value)
                 return Q(subscription__in=[key for key, names in self._feeds if any(part in name for name in names)])
@@ -134,6 +145,10 @@ class Conditions:
         if self._strict and not found:
             raise QueryError(_("You have no label named “%s”. Put a name that has spaces in quotes.") % name)
         return found
+
+
+def _is_cheap(term: Term) -> TypeGuard[Fact]:
+    return isinstance(term, Fact) and term.field != Field.URL
 
 
 def _found(match: Match, among: Collection[int] | None) -> Q:

@@ -21,7 +21,9 @@ from feeds.search.snippets import highlight, snippet
 RANKED = 200
 # The most entries that are checked one by one. A word too rare to fill a page from them has few enough entries to
 # fetch them all from the index and sort them.
-_MAX_CHECKED = 3000
+_MAX_CHECKED = 4000
+# So many more are checked than the rate of matches calls for, to make another round unlikely.
+_MARGIN = 1.3
 _RANK_CURSOR = "r"
 
 
@@ -96,23 +98,29 @@ def _newest(conditions: Conditions, after: Place | None, count: int) -> list[Pla
 
     So the newest entries are checked first, for as long as the rate of matches among them promises a full page.
     """
-    if not conditions.has_words:
+    if not conditions.is_costly:
         return places(conditions.candidates, count, after)
-    found: list[Place] = []
-    checked, step, last = 0, 2 * count, after
-    while checked + step <= _MAX_CHECKED:
-        window = places(conditions.candidates, step, last)
-        matches = set(conditions.states([place.entry_id for place in window]).values_list("entry", flat=True))
-        found += [place for place in window if place.entry_id in matches]
-        if len(found) >= count or len(window) < step:
-            return found[:count]
-        checked, last = checked + step, window[-1]
-        step = 2 * count * checked // len(found) - checked if found else _MAX_CHECKED
-    # Sorting by an expression keeps the database from walking all the user's entries in the hope of an early end.
-    states = conditions.states().order_by(Coalesce("date", "date").desc(), "-entry_id")
+    candidates = conditions.candidates
     if after:
-        states = states.exclude(date__gt=after.date).exclude(date=after.date, entry__gte=after.entry_id)
-    return [Place(*row) for row in states.values_list("date", "entry")[:count]]
+        candidates = candidates.filter(date__lte=after.date).exclude(date=after.date, entry__gte=after.entry_id)
+    newest = candidates.order_by("-date", "-entry_id").values_list("entry", flat=True)
+    found: set[Place] = set()
+    start, end = 0, 2 * count
+    while end <= _MAX_CHECKED:
+        window = list(newest[start:end])
+        found.update(_sorted(conditions.states(window), count) if window else ())
+        if len(found) >= count or len(window) < end - start:
+            return sorted(found, reverse=True)[:count]
+        if not found:
+            break
+        start, end = end, int(_MARGIN * end * count / len(found))
+    return _sorted(candidates.filter(*conditions.costly()), count)
+
+
+def _sorted(states: QuerySet[EntryState], count: int) -> list[Place]:
+    """Sorting by an expression keeps the database from walking all the user's entries in the hope of an early end."""
+    rows = states.order_by(Coalesce("date", "date").desc(), "-entry_id").values_list("date", "entry")
+    return [Place(*row) for row in rows[:count]]
 
 
 def _page(found: list[Place], limit: int) -> tuple[list[int], str]:

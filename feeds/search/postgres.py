@@ -10,7 +10,7 @@ from django.db.models.expressions import RawSQL
 
 from feeds.models import SearchDocument
 from feeds.models.locks import serialized
-from feeds.search.documents import INDEX_LOCK, Document, Match, stored_documents
+from feeds.search.documents import INDEX_LOCK, Document, Match, listed, stored_documents
 from feeds.search.query import MAX_WORD_LENGTH, Phrase
 
 # No query can ask for a longer word, even with its sign and an ending, and PostgreSQL refuses very long ones.
@@ -34,11 +34,8 @@ def entries(match: Match, among: Collection[int] | None) -> RawSQL:
     # of the steps for it: GIN first, or the given entries first.
     if among is None:
         return RawSQL("SELECT entry_id FROM feeds_searchdocument WHERE words @@ %s::tsquery OFFSET 0", [expression])
-    return RawSQL(
-        "SELECT entry_id FROM (SELECT entry_id, words FROM feeds_searchdocument WHERE entry_id = ANY(%s) OFFSET 0) "
-        "AS given WHERE words @@ %s::tsquery OFFSET 0",
-        [list(among), expression],
-    )
+    given = f"SELECT entry_id, words FROM feeds_searchdocument WHERE entry_id IN ({listed(among)})"
+    return RawSQL(f"SELECT entry_id FROM ({given} OFFSET 0) AS given WHERE words @@ %s::tsquery OFFSET 0", [expression])
 
 
 def rebuild(batch: int, *, resume: bool) -> Iterator[int]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from html import escape
 
 from django.utils.safestring import SafeString
@@ -44,10 +45,14 @@ def highlight(text: str, phrases: Collection[Phrase]) -> SafeString:
 
 
 def _first_position(text: str, phrases: Collection[Phrase]) -> int:
-    needles = [f" {' '.join(phrase)} " for phrase in phrases]
-    whole = fold(text[:MAX_LENGTH]) if len(text) > _STRETCH else None
-    if whole is not None and not any(phrase[0] in whole for phrase in phrases):
+    lowered = text.lower()
+    # Most words are written as they are indexed, but for their case.
+    if len(lowered) == len(text) and (found := [m.start() for p in phrases if (m := _as_written(p).search(lowered))]):
+        return min(found)
+    whole = fold(text[:MAX_LENGTH])
+    if not any(phrase[0] in whole for phrase in phrases):
         return 0
+    needles = [f" {' '.join(phrase)} " for phrase in phrases]
     start = 0
     while start < min(len(text), MAX_LENGTH):
         stretch = text[start : _after_space(text, start + _STRETCH, start + _STRETCH + LEAD)]
@@ -56,6 +61,13 @@ def _first_position(text: str, phrases: Collection[Phrase]) -> int:
             return start + span[0]
         start = _after_space(text, start + _STRETCH - _OVERLAP, start + _STRETCH - _OVERLAP + LEAD)
     return 0
+
+
+@lru_cache(maxsize=512)
+def _as_written(phrase: Phrase) -> re.Pattern[str]:
+    """It opens with the letters, not with a boundary, which lets the search skip ahead."""
+    letters = re.escape(" ".join(phrase))
+    return re.compile(rf"{letters}(?<!\w{letters})(?![\w+#])")
 
 
 def _after_space(text: str, position: int, limit: int) -> int:

@@ -11,7 +11,7 @@ from django.db import connection, transaction
 from django.db.models.expressions import RawSQL
 
 from feeds.models import SearchDocument
-from feeds.search.documents import Document, Match, stored_documents
+from feeds.search.documents import Document, Match, listed, stored_documents
 from feeds.search.query import Phrase
 
 _LIVE, _DRAFT = "feeds_words", "feeds_words_draft"
@@ -41,7 +41,7 @@ def entries(match: Match, among: Collection[int] | None) -> RawSQL:
     if among is None:
         return RawSQL(found, [expression])
     # One pass over the stretch that holds them. Without the plus, SQLite would start the search anew for each row.
-    rows = f"FROM feeds_searchdocument WHERE entry_id IN ({', '.join(f'{key:d}' for key in among)})"
+    rows = f"FROM feeds_searchdocument WHERE entry_id IN ({listed(among)})"
     return RawSQL(
         f"{found} AND {_LIVE}.rowid BETWEEN (SELECT min(+id) {rows}) AND (SELECT max(+id) {rows}) "
         f"AND +{_LIVE}.rowid IN (SELECT id {rows})",

@@ -1,8 +1,9 @@
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from feeds.models import EntryState, Filter, Folder, Label
 from feeds.reading import filters
@@ -138,6 +139,17 @@ def test_full_text_does_not_take_away_what_the_user_has_read_starred_or_labelled
         full_text(entry, "sponsored")
     assert titles(user, hidden=True) == ["Untouched"]
     assert titles(user, read=False) == ["Starred"]
+
+
+def test_full_text_leaves_alone_what_the_user_has_put_back_as_unread(user, feed, monkeypatch):
+    user.filters.create(query="sponsored", mark_read=True)
+    kept, _untouched = entries = add_entries(feed, "Kept", "Untouched")
+    later = timezone.now() + timedelta(minutes=5)
+    monkeypatch.setattr(timezone, "now", lambda: later)
+    mark_read(kept.states), mark_unread(kept.states)
+    for entry in entries:
+        full_text(entry, "sponsored")
+    assert titles(user, read=False) == ["Kept"]
 
 
 def test_a_filter_reaches_older_entries_only_when_asked(user, feed):

@@ -21,14 +21,16 @@ def every_page(user, query, **options):
 
 
 @pytest.mark.parametrize("one_in", [1, 3, 20, 70])
-def test_pages_run_newest_first_however_common_the_word(user, feed, one_in):
+@pytest.mark.parametrize("query", ["word", "-other", "url:word"])
+def test_pages_run_newest_first_however_common_the_match(user, feed, one_in, query):
     start = datetime(2026, 1, 1, tzinfo=UTC)
     items = [
-        make_item(content="other" if n % one_in else "word", published=start + timedelta(days=n * 7 % 11))
+        make_item(content=text, url=f"https://example.org/{text}/{n}", published=start + timedelta(days=n * 7 % 11))
         for n in range(140)
+        for text in ["other" if n % one_in else "word"]
     ]
     wanted = [entry for entry in add_entries(feed, *items) if entry.summary == "word"]
-    assert every_page(user, "word", limit=6) == [e.pk for e in sorted(wanted, key=lambda e: (e.date, e.pk))][::-1]
+    assert every_page(user, query, limit=6) == [e.pk for e in sorted(wanted, key=lambda e: (e.date, e.pk))][::-1]
 
 
 def test_relevance_puts_titles_first_then_the_densest_text(feed, titles):

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from feeds.models import EntryState, Folder, Label
 from feeds.search.find import find, matching
 from feeds.search.query import Field, QueryError, parse_query
+from feeds.search.sieve import Sieve
 from tests.support.factories import add_entries, make_item, make_subscription
 
 SHARED_DATABASE = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -151,6 +152,8 @@ def test_any_mix_of_phrases_or_and_minus_means_what_it_says(feed, titles, clause
     if not feed.entries.exists():
         add_entries(feed, *texts)
     query = " ".join(" OR ".join(f'{"-" * minus}"{phrase}"' for minus, phrase in clause) for clause in clauses)
+    possible = Sieve([entry.pk for entry in feed.entries.all()]).possible(parse_query(query))
+    assert {entry.title for entry in feed.entries.filter(pk__in=possible)} == set(titles(query))
     assert titles(query) == [
         text for text in texts if all(any((phrase in text) != minus for minus, phrase in clause) for clause in clauses)
     ]
