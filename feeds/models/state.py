@@ -35,7 +35,7 @@ class EntryState(models.Model):
     read_at = models.DateTimeField(null=True)
     starred = models.BooleanField(default=False)
     # Its arrival, or the last change to its marks or its text. Apps ask what has changed since their last sync.
-    changed_at = models.DateTimeField(default=timezone.now)
+    changed_at = models.DateTimeField(default=timezone.now, null=True)
     # Set by a filter: kept, but in no list or count.
     hidden = models.BooleanField(default=False)
     # Shared by the user's copies of one story in different feeds. See feeds/reading/stories.py.
@@ -55,7 +55,8 @@ class EntryState(models.Model):
             Index(fields=["user", "subscription"], condition=UNREAD, name="state_unread_counts"),
             # With `hidden`, the starred are counted without reading their rows.
             Index(fields=["user", "date", "entry", "hidden"], condition=Q(starred=True), name="state_starred"),
-            Index(fields=["user", "changed_at"], name="state_by_change"),
+            # None is null. The condition keeps SQLite from taking this index for a query that names only the user.
+            Index(fields=["user", "changed_at"], condition=Q(changed_at__isnull=False), name="state_by_change"),
             Index(fields=["read_at"], condition=Q(read_at__isnull=False), name="state_by_marking"),
             Index(fields=["user", "date", "entry"], condition=Q(hidden=True), name="state_hidden"),
             Index(fields=["story"], condition=Q(story__isnull=False), name="state_by_story"),

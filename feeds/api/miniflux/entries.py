@@ -8,7 +8,7 @@ from ninja import Query, Router
 from feeds.api.entries import ApiEntry, label_names, read_entries
 from feeds.api.miniflux import shapes
 from feeds.api.miniflux.catalogue import Catalogue
-from feeds.api.miniflux.selection import MAX_ENTRIES, MAX_IDS, IdQuery, PageQuery, ScopedPageQuery, page_of
+from feeds.api.miniflux.selection import MAX_ENTRIES, MAX_IDS, IdQuery, PageQuery, ScopedPageQuery
 from feeds.api.miniflux.wire import Id, Refused, replies, reply
 from feeds.models import User
 from feeds.reading.access import user_of
@@ -41,8 +41,8 @@ def list_category_entries(request: HttpRequest, category_id: Id, query: Query[Pa
 @router.get("/entries/ids", response=replies(200, shapes.EntryIds))
 def list_entry_ids(request: HttpRequest, query: Query[IdQuery]) -> HttpResponse:
     """The highest first."""
-    states = query.states(Catalogue(user_of(request)), query.feed_id, query.category_id).order_by("-entry_id")
-    return reply(shapes.EntryIds(*page_of(states, query.offset, min(query.limit or MAX_IDS, MAX_IDS))))
+    limit = min(query.limit or MAX_IDS, MAX_IDS)
+    return reply(shapes.EntryIds(*query.page(Catalogue(user_of(request)), query.feed_id, query.category_id, limit)))
 
 
 @router.get("/entries/{entry_id}", response=replies(200, shapes.Entry))
@@ -94,8 +94,7 @@ def _page(request: HttpRequest, query: PageQuery, feed_id: int, category_id: int
     if query.limit > MAX_ENTRIES:
         raise Refused(f"limit value should be <= {MAX_ENTRIES}")
     catalogue = Catalogue(user_of(request))
-    states = query.ordered(catalogue, query.states(catalogue, feed_id, category_id))
-    total, ids = page_of(states, query.offset, query.limit or MAX_ENTRIES)
+    total, ids = query.page(catalogue, feed_id, category_id, query.limit or MAX_ENTRIES)
     return reply(shapes.Entries(total, _present(catalogue, ids)))
 
 

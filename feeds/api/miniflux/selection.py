@@ -8,13 +8,17 @@ from pydantic import BaseModel, Field
 
 from feeds.api.entries import MAX_ID
 from feeds.api.miniflux.catalogue import Catalogue
+from feeds.api.miniflux.shapes import NEVER
 from feeds.api.miniflux.wire import LENIENT, MAX_TIMESTAMP, Refused, Text
-from feeds.models import EntryState
+from feeds.models import EntryState, User
+from feeds.reading.counts import unread_total
 from feeds.reading.timeline import Labelling, Stream, states_in
 from feeds.search.find import matching
 
 # Miniflux's limits.
 MAX_ENTRIES, MAX_IDS = 1000, 10_000
+# So few are gathered first and then sorted. Walking an index in order could pass all the others to find them.
+_FEW = 2000
 # Each is a subquery.
 _MAX_TAGS = 20
 
@@ -58,7 +62,19 @@ class Selection(BaseModel):
     after_entry_id: _Number = 0
     offset: _Number = 0
 
-    def states(self, catalogue: Catalogue, feed_id: int, category_id: int) -> QuerySet[EntryState]:
+    def page(self, catalogue: Catalogue, feed_id: int, category_id: int, limit: int) -> tuple[int, list[int]]:
+        """How many there are in all, and the ids of the page's entries."""
+        states = self._states(catalogue, feed_id, category_id)
+        total = self._total(catalogue.user, states, is_scoped=bool(feed_id or category_id))
+        if total <= _FEW:
+            states = EntryState.objects.filter(pk__in=states.values("pk"))
+        ids = self.ordered(catalogue, states).values_list("entry", flat=True)
+        return total, list(ids[self.offset : self.offset + limit]) if self.offset < total else []
+
+    def ordered(self, catalogue: Catalogue, states: QuerySet[EntryState]) -> QuerySet[Any]:
+        return states.order_by("-entry_id")
+
+    def _states(self, catalogue: Catalogue, feed_id: int, category_id: int) -> QuerySet[EntryState]:
         user = catalogue.user
         if category_id and category_id not in catalogue.categories:
             raise Refused("invalid category ID")
@@ -75,6 +91,16 @@ class Selection(BaseModel):
         states = states.filter(*self._conditions(user.pk))
         return states & matching(user, self.search) if self.search.strip() else states
 
+    def _total(self, user: User, states: QuerySet[EntryState], *, is_scoped: bool) -> int:
+        narrowing = Selection.model_fields.keys() - {"status", "offset"}
+        if (
+            set(self.status) == {"unread"}
+            and not is_scoped
+            and not self.model_dump(include=narrowing, exclude_defaults=True)
+        ):
+            return unread_total(user)
+        return states.count()
+
     def _conditions(self, user_id: int) -> list[Q]:
         conditions = [
             Q(**{lookup: datetime.fromtimestamp(min(seconds, MAX_TIMESTAMP), UTC)})
@@ -84,7 +110,8 @@ class Selection(BaseModel):
         if len(statuses := set(self.status) - {""}) == 1:
             conditions.append(Q(read="read" in statuses))
         if self.starred is not None:
-            conditions.append(Q(starred=self.starred))
+            # The bound is always met, and leads SQLite to the index of starred entries.
+            conditions.append(Q(starred=True, date__gte=NEVER) if self.starred else Q(starred=False))
         if self.before_entry_id:
             conditions.append(Q(entry__lt=self.before_entry_id))
         if self.after_entry_id:
@@ -122,11 +149,3 @@ class PageQuery(Selection):
 
 class ScopedPageQuery(PageQuery, Scope):
     pass
-
-
-def page_of(states: QuerySet[Any], offset: int, limit: int) -> tuple[int, list[int]]:
-    """How many there are in all, and the ids of the page's entries."""
-    offset = min(offset, MAX_ID - limit)
-    ids = list(states.values_list("entry", flat=True)[offset : offset + limit])
-    is_last = len(ids) < limit and bool(ids or not offset)
-    return offset + len(ids) if is_last else states.count(), ids
