@@ -8,18 +8,19 @@ from urllib.parse import urlsplit
 
 _INDEX_PAGE = re.compile(
     r"/(?:tags?|tagged|categor(?:y|ies|ia|ie)|kategorie|topics?|authors?|autor|auteur|users?|members?|profile|people"
-    r"|label|series|search|page)/[^/]+/?$"
+    r"|staff|contributors?|label|series|search|page)/[^/]+/?$"
     r"|/(?:tags|categories)/?#|/(?:19|20)\d\d(?:/\d\d?)?/?$|[?&](?:tags?|cat|category|author|paged?)=[^&]*$"
     r"|\?(?:skip|offset|start)=\d",
     re.IGNORECASE,
 )
 _EXTENSION = re.compile(r"\.[a-z]{2,5}$")
-_NUMBERED_TOPIC = re.compile(r"/topics?/\d", re.IGNORECASE)
+# Forums and Japanese news pages number their "topics", and code hosts name a release by its tag.
+_POST_AFTER_ALL = re.compile(r"/topics?/(?:\d|[^/]*\d{3})|/releases/tag/", re.IGNORECASE)
 
 
 def is_index_page(url: str) -> bool:
     """Whether this leads to a tag, an author, a month or another list, and so not to a post."""
-    return bool(_INDEX_PAGE.search(url)) and not _NUMBERED_TOPIC.search(url)
+    return bool(_INDEX_PAGE.search(url)) and not _POST_AFTER_ALL.search(url)
 
 
 @lru_cache(maxsize=4096)

@@ -16,7 +16,7 @@ _BUDDHIST_ERA = -543
 
 _YEAR = r"(?P<year>(?:19|20|25)\d\d)(?!\d)"
 _ANY_YEAR = r"(?P<year>(?:19|20|25)\d\d|['’]\d\d)(?!\d)"
-_DAY = r"(?P<day>[0-3]?\d)(?!\d|:\d)(?:st|nd|rd|th|er|o)?"
+_DAY = r"(?P<day>[0-3]?\d)(?!\d|:\d)(?: ?(?:st|nd|rd|th)|er|o)?"
 _NAME = r"(?<![^\W\d])(?P<name>[^\W\d_]{3,12})(?![^\W\d])\.?"
 _START = r"(?<![\d.:/-])"
 _NUMBER = rf"(?P<count>\d{{1,3}}|\b(?:{'|'.join(ONE)})\b)\+? ?(?P<unit>[^\W\d_]{{1,10}})"

@@ -17,9 +17,11 @@ _CLOCK_SKEW = timedelta(days=1)
 MAX_SLOW_READINGS = 200
 # In a list that runs from new to old, a date with no year that lies this far after the one above is of the year before.
 _YEAR_TURN = timedelta(days=45)
-_MONTH_FIRST_LANGUAGES = ("en-us", "en-ph", "zh", "ja", "ko", "hu")
+_YEAR_FIRST_LANGUAGES = ("zh", "ja", "ko", "hu")
+_MONTH_FIRST_LANGUAGES = ("en-us", "en-ph", *_YEAR_FIRST_LANGUAGES)
 
 _EPOCH = re.compile(r"(\d{9,10})(?:\d{3}|\.\d+)?")
+_SHORT_TRIPLE = re.compile(r"^[\[( ]?(\d\d)[-./](?:0\d|1[0-2])[-./]([0-3]\d)(?!\d)")
 _COMPACT = re.compile(r"((?:19|20)\d\d)([01]\d)([0-3]\d)")
 _MACHINE = re.compile(r"\d{4}-\d\d-\d\d[T ]\d|(?:\w{3}, )?\d\d? \w{3} \d{4} \d\d:\d\d")
 # dateparser would also accept "42" and "$19.99".
@@ -49,6 +51,7 @@ def read_dates(texts: Sequence[str], language: str = "", now: datetime | None = 
     """The dates of one list, which settle between them the order of day and month, and any year left out."""
     now = now or datetime.now(UTC)
     language = language.strip().lower().replace("_", "-")
+    texts = _with_centuries(texts, language, now)
     exact = [machine_date(text) for text in texts]
     written = [None if moment else find_date(text) for text, moment in zip(texts, exact, strict=True)]
     month_first, is_ambiguous = _settle_order([date for date in written if date and date.unordered], language, now)
@@ -70,6 +73,20 @@ def machine_date(text: str) -> datetime | None:
     if compact := _COMPACT.fullmatch(text):
         return parse_timestamp("-".join(compact.groups()))
     return parse_timestamp(text) if _MACHINE.match(text) else None
+
+
+def _with_centuries(texts: Sequence[str], language: str, now: datetime) -> Sequence[str]:
+    """Spell out the year of dates such as 25.02.19, where it comes first: it is the part that varies least."""
+    triples = [found for text in texts if (found := _SHORT_TRIPLE.match(text))]
+    if not triples or any(int(found[1]) > now.year % 100 for found in triples):
+        return texts
+    firsts, lasts = ({found[part] for found in triples} for part in (1, 2))
+    is_year_first = language.startswith(_YEAR_FIRST_LANGUAGES) or len(firsts) < len(lasts) > 2
+    return (
+        [_SHORT_TRIPLE.sub(lambda found: "20" + found[0].lstrip("[( "), text) for text in texts]
+        if is_year_first
+        else texts
+    )
 
 
 def _reading(date: WrittenDate, month_first: bool, now: datetime) -> Reading | None:

@@ -13,7 +13,16 @@ from scrapers.listing.fields import MIN_SUMMARY_LENGTH, OPENERS, Value, date_of,
 from scrapers.listing.infer.groups import Group
 from scrapers.listing.infer.names import tag_of, words_of
 from scrapers.listing.infer.outline import MAX_DATE_LINE, Outline, date_line, parent_of
-from scrapers.listing.infer.paths import Paths, gather, path_to_text, paths_to, tried_cards, try_paths, with_attribute
+from scrapers.listing.infer.paths import (
+    Paths,
+    Trial,
+    gather,
+    path_to_text,
+    paths_to,
+    tried_cards,
+    try_paths,
+    with_attribute,
+)
 from scrapers.markup.date_shapes import find_date
 from scrapers.markup.dates import machine_date
 from scrapers.markup.selectors import select
@@ -23,6 +32,8 @@ from scrapers.markup.substance import reading_length
 COST_WEIGHT = 0.01
 # A date in the card itself is better, even if a few cards lack it.
 HEADER_COST = 25.0
+# Against a share of 1: dates that differ between cards, and the date of an update where there is also the first one.
+VARIED_DATES, LATER_DATE = 0.2, 0.25
 # A part found in fewer of the cards is not part of their template.
 MIN_SHARE = 0.3
 # A full-text post has many more elements, but its byline is near one end.
@@ -30,6 +41,7 @@ PARTS_SEARCHED = 120
 
 _DATE_WORDS = frozenset({"date", "time", "published", "posted", "created", "pubdate", "timestamp", "datum", "fecha"})
 _LATER_WORDS = frozenset({"updated", "modified", "edited", "latest", "last", "lastpost", "deadline", "closing"})
+_LATER = re.compile(r"(?:last )?(?:updat|modif)", re.IGNORECASE)
 _DATE_ATTRIBUTE = re.compile(
     r"datetime|content|title|data-(?![\w-]*(?:updat|modif))[\w-]*(?:date|time|publish|utc)[\w-]*"
 )
@@ -50,7 +62,12 @@ def choose_date(outline: Outline, group: Group, title_selector: str) -> str:
     def worth(values: list[Value]) -> float:
         return next(filter(None, map(single, values)), 0.0)
 
-    return _best(group, [*parts, headers_above(outline, group)], worth)
+    def variety(trial: Trial) -> float:
+        # One day on every card may be the day that the site was built, or a slip in its template.
+        days = {date_of(value)[:16] for values in trial.found for value in islice(filter(single, values), 1)}
+        return VARIED_DATES * (len(days) > 1) - LATER_DATE * bool(_LATER.search(trial.selector))
+
+    return _best(group, [*parts, headers_above(outline, group)], worth, variety)
 
 
 def choose_summary(outline: Outline, group: Group, title_selector: str) -> str:
@@ -103,10 +120,16 @@ def choose_image(group: Group) -> str:
     return '[style*="url("]' if has_background and not pictures else ""
 
 
-def _best(group: Group, parts: Iterable[Paths], worth: Callable[[list[Value]], float]) -> str:
+def _best(
+    group: Group,
+    parts: Iterable[Paths],
+    worth: Callable[[list[Value]], float],
+    bonus: Callable[[Trial], float] = lambda _: 0.0,
+) -> str:
     trials = try_paths(group, parts)
     scores = {trial.selector: fmean(map(worth, trial.found)) - COST_WEIGHT * trial.cost for trial in trials}
-    return max((path for path in scores if scores[path] >= MIN_SHARE), key=scores.__getitem__, default="")
+    good = [trial for trial in trials if scores[trial.selector] >= MIN_SHARE]
+    return max(good, key=lambda trial: scores[trial.selector] + bonus(trial)).selector if good else ""
 
 
 def _titles(group: Group, selector: str) -> set[HtmlElement]:
@@ -132,7 +155,9 @@ def _date_paths(outline: Outline, group: Group, card: HtmlElement) -> Iterator[P
         if 1 < outline.sizes[part] <= MAX_DATE_LINE and find_date(text_of(part, gap=" ")):
             yield paths_to(card, part)
             found += 1
-        if len(part) and any(len(text) < MAX_DATE_LINE and find_date(text) for text in part.xpath("text()")):
+        if (len(part) or part.tag == "time") and any(
+            len(text) < MAX_DATE_LINE and find_date(text) for text in part.xpath("text()")
+        ):
             yield path_to_text(card, part)
         elif outline.sizes[part] > MAX_DATE_LINE and find_date(date_line((part.text or "").strip())):
             yield paths_to(card, part)
@@ -174,10 +199,20 @@ def _date_worth(value: Value, is_title: bool) -> float:
     is_exact = date is None or date.is_complete
     fullness = 1.0 if is_exact else 0.75 if date and (date.day or date.ago is not None) else 0.45
     purity = 1.0 if date is None else min(date.length * 2.5 / len(text), 1.0)
-    is_later = bool(words & _LATER_WORDS) and "published" not in words
+    is_later = bool(words & _LATER_WORDS or _LATER.match(text)) and "published" not in words
     is_mentioned = len(text) > MAX_DATE_LINE and not find_date(date_line(text))
-    signs = 0.3 * purity + 0.15 * bool(words & _DATE_WORDS) - 0.2 * is_later - 0.1 * is_title - 0.4 * is_mentioned
+    signs = (
+        0.3 * purity
+        + 0.15 * bool(words & _DATE_WORDS)
+        - LATER_DATE * is_later
+        - 0.1 * (is_title and not _is_heading(holder))
+        - 0.4 * is_mentioned
+    )
     return fullness * (0.55 + signs)
+
+
+def _is_heading(value: object) -> bool:
+    return isinstance(value, HtmlElement) and value.tag in HEADINGS and value.find("a[@href]") is None
 
 
 def _summary_worth(outline: Outline, part: HtmlElement) -> float:

@@ -1,6 +1,7 @@
 """Sorting leads into groups that one template wrote, and finding the card around each lead."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
@@ -23,6 +24,7 @@ MAX_SIBLINGS = 4
 # Enough cards to judge a template by.
 SAMPLE_SIZE = 12
 
+_NUMBERED = re.compile(r"\d\.\d")
 _LANDMARKS = frozenset({"html", "body", "main", "nav"})
 
 
@@ -162,6 +164,8 @@ class _Places:
         yield by_class
         yield by_tag, near, standing
         if lead.is_section:
+            # Releases and their "Bug fixes" may be headings of one rank.
+            yield by_tag, bool(_NUMBERED.search("".join(element.itertext())))
             return
         yield self.kind_of(lead)
         if lead.ceiling is not None and standing > 0.5:

@@ -18,6 +18,8 @@ from scrapers.markup.selectors import select
 # The busiest front pages have about half as many links.
 MAX_LEADS = 4_000
 
+# With more, the fragments are the posts themselves.
+_MAX_SPELLINGS = 4
 _ITEMS = ("li", "dt", "tr", "article")
 _SHARING = re.compile(
     r"(?:facebook|twitter|x|linkedin|pinterest|reddit)\.com/(?:share|intent|pin/create|submit)|\?share="
@@ -41,7 +43,7 @@ class Lead:
 
 
 def find_leads(outline: Outline) -> list[Lead]:
-    return [*islice(_links(outline), MAX_LEADS), *islice(_sections(outline), MAX_LEADS)]
+    return [*_without_detours(list(islice(_links(outline), MAX_LEADS))), *islice(_sections(outline), MAX_LEADS)]
 
 
 def is_headline(lead: Lead) -> bool:
@@ -78,6 +80,16 @@ def _links(outline: Outline) -> Iterator[Lead]:
         is_here = key.startswith(own_key) and not key.startswith((own_key + "/", own_key + "!"))
         if url and not is_here and not _SHARING.search(url) and not _PICTURE.search(url):
             yield Lead(link, url, key, shape, is_index, ceiling=ceilings.get(link))
+
+
+def _without_detours(leads: list[Lead]) -> list[Lead]:
+    """Leave out links to the "#comments" or "#more" of a post that is also linked plainly."""
+    spellings: dict[str, set[str]] = defaultdict(set)
+    for lead in leads:
+        page, _, fragment = lead.key.partition("#")
+        spellings[page].add(fragment)
+    posts = {page for page, fragments in spellings.items() if "" in fragments and len(fragments) <= _MAX_SPELLINGS}
+    return [lead for lead in leads if lead.key.endswith("#") or lead.key.partition("#")[0] not in posts]
 
 
 def _ceilings(links: list[HtmlElement]) -> dict[HtmlElement, HtmlElement]:

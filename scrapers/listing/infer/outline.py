@@ -1,5 +1,6 @@
 """What each element of a page amounts to: how much text it holds, and whether it is furniture around the content."""
 
+import re
 from itertools import islice
 
 from lxml.html import HtmlElement
@@ -27,6 +28,7 @@ CONTENT_SHARE = 0.6
 # A date in a longer run of text is mentioned, not stated.
 MAX_DATE_LINE = 120
 _DATELINE_LENGTH = 24
+_POSTED_ON = re.compile(r"(?:[Pp]osted|[Pp]ublished) on ")
 # A card states its date near its start or its end.
 _LINES_SEARCHED = 25
 
@@ -90,7 +92,10 @@ def _is_main(element: HtmlElement) -> bool:
 
 def date_line(text: str) -> str:
     """As much of a text as may state a date: all of a byline, or the dateline that opens a paragraph."""
-    return text if len(text) <= MAX_DATE_LINE else text[:_DATELINE_LENGTH]
+    if len(text) <= MAX_DATE_LINE:
+        return text
+    posted = _POSTED_ON.search(text, 0, MAX_DATE_LINE)
+    return text[posted.end() :][: _DATELINE_LENGTH * 2] if posted else text[:_DATELINE_LENGTH]
 
 
 def parent_of(element: HtmlElement) -> HtmlElement:

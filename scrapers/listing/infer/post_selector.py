@@ -7,6 +7,7 @@ from itertools import islice
 
 from lxml.html import HtmlElement
 
+from scrapers.listing.document import HEADINGS
 from scrapers.listing.infer.names import name_cost, names_of, numbered, place_of, tag_of
 from scrapers.listing.infer.outline import parent_of
 
@@ -84,6 +85,9 @@ def _own_options(cards: list[HtmlElement], others: list[HtmlElement], names: Nam
         for name in foreign[:MAX_NAMES]:
             strays = [stray for stray in option.strays if name not in names(stray)]
             yield _Option(f"{option.selector}:not({name[name.index('.') :]})", option.cost + 3, strays)
+        if option.strays and all(card.tag in HEADINGS and "." in card.text_content() for card in cards):
+            strays = [stray for stray in option.strays if "." in stray.text_content()]
+            yield _Option(f'{option.selector}:contains(".")', option.cost + 3, strays)
         holds = cache(lambda element: _plain(islice(element.iterdescendants(), 150), names))
         for name in _shared(cards, holds)[: MAX_NAMES * 2] if option.strays else ():
             strays = [stray for stray in option.strays if name in holds(stray)]

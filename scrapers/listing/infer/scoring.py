@@ -43,6 +43,7 @@ SECTION_WITHOUT_ANCHOR = 0.6
 BY_POSITION = 0.85
 LOPSIDED, LOPSIDED_SIZE = 0.4, 1000
 MIXED = 0.8  # And where only some cards have a date, as when two lists are taken for one.
+DATED_STANDING = 0.3  # A menu has no dates, so a dated list inside <nav> keeps at least this.
 BOXED = 0.6  # And under a heading such as "Most read".
 # Beyond this, more cards no longer make a list likelier: it may be a blogroll or a site map.
 AMPLE_CARDS = 40
@@ -101,6 +102,8 @@ def judge(outline: Outline, group: Group) -> Verdict:
     signs = {name: fmean(row[name] for row in rows) for name in WEIGHTS}
     trust = (BY_POSITION if group.by_position else 1.0) * (LOPSIDED if is_lopsided else 1.0)
     standing *= BOXED if _is_boxed(outline, group) else 1.0
+    if signs["date"] > 0.9 and signs["title"] > 0.5:
+        standing = max(standing, DATED_STANDING)
     count = len(group.keys)
     breadth = math.log2(min(count, AMPLE_CARDS) + 0.25) + math.log2(count) / 4
     trust *= MIXED if 0.2 < signs["date"] < 0.7 else 1.0
@@ -127,7 +130,12 @@ def _likely_title(
 def _lines(outline: Outline, card: HtmlElement) -> list[HtmlElement]:
     """The first few elements whose text could be a title."""
     parts = (part for part in islice(card.iter(), 40) if outline.sizes[part] < 200 and (part.text or "").strip())
-    return list(islice((part for part in parts if outline.sizes[part] > 3 and not outline.has_date(part)), 4))
+    return list(islice((part for part in parts if outline.sizes[part] > 3 and not _is_date(part.text or "")), 4))
+
+
+def _is_date(text: str) -> bool:
+    date = find_date(text)
+    return bool(date and date.length * 2.5 > len(text.strip()))
 
 
 def _label(outline: Outline, title: HtmlElement) -> str:
@@ -200,7 +208,7 @@ def _discount(outline: Outline, lead: Lead, signs: dict[str, float], is_mute: bo
         kind = SECTION if lead.url else SECTION_WITHOUT_ANCHOR
         is_release = bool(_VERSION.search(text[:80]) or find_date(text))
         return kind * (1.0 if is_release else 0.7 if signs["date"] == 1 else PLAIN_SECTION)
-    if lead.is_index:
+    if lead.is_index and not (signs["below"] and signs["date"] and signs["title"] > 0.7):
         return INDEX_PAGE
     if _CODE_CHANGE.search(lead.url) and not _CODE_CHANGE.search(outline.document.page.url + "/0"):
         return CODE_CHANGE
@@ -219,4 +227,5 @@ def is_in_prose(outline: Outline, link: HtmlElement) -> bool:
     before = _text_before(link)
     if parent_of(link).tag in HEADINGS or not before or find_date(before[:40]):
         return False
-    return reading_length(before) > 25 or (before[-1].isalpha() and parent_of(link).tag == "p")
+    is_drowned = len((parent_of(link).text or "").strip()) > 50
+    return is_drowned or reading_length(before) > 25 or (before[-1].isalpha() and parent_of(link).tag == "p")

@@ -1,7 +1,9 @@
 """The lists on a page. One list may be several groups: a hero, a row of features, and the rest."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from lxml.html import HtmlElement
 
@@ -14,6 +16,8 @@ from scrapers.listing.infer.scoring import Verdict, judge
 
 # Only the likeliest groups of a page with thousands are judged.
 MAX_GROUPS = 600
+# Once a group has this score, those in menus and footers are not worth the time to judge.
+UNBEATABLE, MENU_STANDING = 40, 0.25
 # A front page with more kinds of card than this would need rules that nobody could edit.
 MAX_KINDS = 8
 # What another group needs, compared with the main one, to be part of the same list.
@@ -27,6 +31,7 @@ MIN_CORE_SHARE = 0.25
 # Two lists that share more than this of their posts are one list.
 MAX_OVERLAP = 0.5
 
+_RELEASE = re.compile(r"\W?v?\d+\.\d+\.\d")
 _TRAPPINGS = ("heading", "text", "image", "date")
 
 
@@ -37,7 +42,7 @@ class Survey:
         self._headlines = list(filter(is_headline, self.leads))
         self.groups = sorted(find_groups(self.outline, self.leads), key=self._promise, reverse=True)
         several = [group for group in self.groups if len(group.keys) > 1 or is_headline(group.first)][:MAX_GROUPS]
-        self.verdicts = sorted((judge(self.outline, group) for group in several), key=lambda verdict: -verdict.score)
+        self.verdicts = sorted(self._judge_all(several), key=lambda verdict: -verdict.score)
 
     def main_group(self) -> Verdict:
         """The best-scored group, unless that is the links inside a list's posts, or two lists taken for one."""
@@ -60,7 +65,7 @@ class Survey:
     def whole_list(self, main: Verdict) -> list[Group]:
         """The main group, and the others whose cards are more of the same posts."""
         if main.group.first.is_section:
-            return [main.group]
+            return [main.group, *islice(self._other_ranks(main), 1)]
         chosen = _Chosen(main.group)
         family = self._family(main)
         for group in self._possible_kin(main):
@@ -88,6 +93,28 @@ class Survey:
             if is_list and sum(map(taken.is_new, leads)) > len(leads) * MAX_OVERLAP:
                 taken.add(group)
                 yield [group]
+
+    def _judge_all(self, groups: list[Group]) -> Iterator[Verdict]:
+        best = 0.0
+        for group in groups:
+            ends = (group.sample[0], group.sample[-1])
+            if best < UNBEATABLE or max(self.outline.standing(parent_of(card)) for card in ends) > MENU_STANDING:
+                verdict = judge(self.outline, group)
+                best = max(best, verdict.score)
+                yield verdict
+
+    def _other_ranks(self, main: Verdict) -> Iterator[Group]:
+        """Many changelogs give a major release a larger heading than a patch."""
+
+        def is_all_versions(group: Group) -> bool:
+            leads = (group.cards[card] for card in group.sample)
+            return all(
+                lead.is_section and lead.url and _RELEASE.match(self.outline.text(lead.element)) for lead in leads
+            )
+
+        if is_all_versions(main.group):
+            others = (group for group in self.groups if group.keys.isdisjoint(main.group.keys))
+            yield from (group for group in others if _is_among(group, main.group) and is_all_versions(group))
 
     def _family(self, main: Verdict) -> Family:
         return Family([lead.url for lead in main.group.cards.values()], self.outline.document.page.url)

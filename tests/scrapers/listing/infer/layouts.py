@@ -82,6 +82,25 @@ LAYOUTS = {
         '<div class="card" onclick="location.href=\'{url}\'"><h3>{title}</h3><span>{long}</span></div>',
         "<div>{}</div>",
     ),
+    "a date that is the only link": (
+        '<div class="post"><h3>{title}</h3><p>{text}</p><p><a href="{url}">{long}</a> '
+        '<a href="{url}#notes">{n} notes</a></p></div>',
+        "{}",
+    ),
+    "an update before the first date": (
+        '<div><h2><a href="{url}">{title}</a></h2><span>Updated: June 1, 2026</span> <span>{long}</span></div>',
+        "{}",
+    ),
+    "one timestamp left in the template": (
+        '<div><h2><a href="{url}">{title}</a></h2><time datetime="2020-03-16">{long}</time></div>',
+        "{}",
+    ),
+    "years of two digits, first": ('<li><a href="{url}">{title}</a><i>{day:%y.%m.%d}</i></li>', "<ul>{}</ul>"),
+    "pictures with captions": (
+        '<figure><a href="{url}"><img src="/{n}.jpg"></a><figcaption>'
+        "{title}<small>{long}</small></figcaption></figure>",
+        "<div>{}</div>",
+    ),
     "posts full of recommended links": (
         '<div class="post"><h2><a href="{url}">{title}</a></h2><span>{long}</span><ul>'
         + "".join(

@@ -38,6 +38,12 @@ def test_the_items_of_a_changelog_are_its_anchors(layout):
     assert found(best(site(cards(card, range(6)))).listing) == expected(range(6), URL + "#r{n}", title)
 
 
+def test_releases_under_headings_of_two_ranks_are_one_changelog():
+    release = '<h{0} id="r{{n}}">{{version}} ({{day}})</h{0}><h3 id="f{{n}}">Bug fixes</h3><p>{{text}}</p>'
+    page = site("".join(cards(release.format(3 if n % 3 else 2), [n]) for n in range(9)))
+    assert found(best(page).listing) == expected(range(9), URL + "#r{n}", "{version} ({day})")
+
+
 def test_rules_are_those_that_a_person_would_write():
     candidate = best(site(cards(CARD, range(5))))
     assert candidate.rules == (Rule("article.card", "h2", "h2 a", "span.when", "p.excerpt"),)
