@@ -138,16 +138,20 @@ class CdpBrowser(_Driven):
         self._url = url
 
     async def _browser(self, driver: Driver, closing: AsyncExitStack) -> "Browser":
+        # Renders that overlap share a connection, since each connection attaches to every page. It is not kept
+        # between them, because a browser service cuts it at its session limit.
+        browser = await driver.shared_browser(self._connect)
+        closing.push_async_callback(driver.leave_browser)
+        return browser
+
+    async def _connect(self, playwright: "Playwright") -> "Browser":
         from playwright.async_api import Error
 
-        # A connection for each page, because a browser service cuts one at its session limit.
         try:
-            browser = await driver.playwright.chromium.connect_over_cdp(self._url, timeout=CONNECT_SECONDS * 1000)
+            return await playwright.chromium.connect_over_cdp(self._url, timeout=CONNECT_SECONDS * 1000)
         except Error:
             # Its text quotes the URL, which may hold a token.
             raise RendererUnavailable("No browser answers at SLASHFEED_CDP_URL. Check that it is running.") from None
-        closing.push_async_callback(browser.close)
-        return browser
 
 
 def _first_line(error: Exception) -> str:

@@ -61,6 +61,13 @@ class Driver:
                 self._browser = await launch(self.playwright)
             return self._browser
 
+    async def leave_browser(self) -> None:
+        """Closes it unless another job is in hand."""
+        async with self._starting:
+            if self._browser and self._jobs == 1:
+                browser, self._browser = self._browser, None
+                await browser.close()
+
     async def _do(self, job: Job) -> Rendered:
         try:
             await self._start()
