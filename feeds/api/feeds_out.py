@@ -20,7 +20,7 @@ from feeds.api.channel import Channel, Post
 from feeds.api.entries import ApiEntry, read_entries
 from feeds.api.followed import Followed, followed_by
 from feeds.api.json_feed import JSON_FEED_TYPE, write_json_feed
-from feeds.api.replies import absolute_url
+from feeds.api.replies import public_url
 from feeds.models import PublishedFeed
 from feeds.reading.published import note_version, published_at, states_published, title_of, without_address
 from feeds.reading.timeline import places, states_of
@@ -50,7 +50,7 @@ def published_feed(request: HttpRequest, secret: str, kind: str) -> HttpResponse
     response = get_conditional_response(request, etag, modified)
     if response is None:
         write, media_type = _FORMATS[kind]
-        response = HttpResponse(write(_channel(published, absolute_url(request, request.path), entry_ids)), media_type)
+        response = HttpResponse(write(_channel(published, public_url(request, request.path), entry_ids)), media_type)
     response["ETag"], response["Last-Modified"] = etag, http_date(modified)
     # No shared cache may go on serving it once it is revoked.
     response["Cache-Control"], response["X-Robots-Tag"] = "private, no-cache", "noindex"

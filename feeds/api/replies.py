@@ -18,9 +18,9 @@ def text_reply(text: str, status: int = 200) -> HttpResponse:
 
 def public_address(request: HttpRequest) -> str:
     """With no slash at its end."""
-    return absolute_url(request, reverse("home")).rstrip("/")
+    return public_url(request, reverse("home")).rstrip("/")
 
 
-def absolute_url(request: HttpRequest, path: str) -> str:
+def public_url(request: HttpRequest, path: str) -> str:
     """For a path from `reverse` or from the request, which already begins with any sub-path."""
     return settings.ORIGIN + path if settings.ORIGIN else request.build_absolute_uri(path)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django import template
 from django.http import HttpRequest
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from feeds.models import User
@@ -39,14 +39,10 @@ class Section:
 
 @register.simple_tag
 def sections(request: HttpRequest) -> list[Section]:
-    found = []
-    for name, icon, title in _SECTIONS + (_STAFF_SECTIONS if request.user.is_staff else ()):
-        try:
-            url = reverse(name)
-        except NoReverseMatch:
-            continue
-        found.append(Section(url, icon, str(title), request.path.startswith(url)))
-    return found
+    offered = _SECTIONS + (_STAFF_SECTIONS if request.user.is_staff else ())
+    return [
+        Section(url := reverse(name), icon, str(title), request.path.startswith(url)) for name, icon, title in offered
+    ]
 
 
 @register.simple_tag

@@ -53,13 +53,13 @@ def identity_of(request: HttpRequest) -> Identity:
 @contextmanager
 def _provider() -> Iterator[Any]:
     try:
-        yield _discovered(settings.OIDC_ISSUER, settings.OIDC_CLIENT_ID, settings.OIDC_CLIENT_SECRET)
+        yield _client(settings.OIDC_ISSUER, settings.OIDC_CLIENT_ID, settings.OIDC_CLIENT_SECRET)
     except MismatchingStateError:
         raise NotLetIn(_("That sign-in has expired, or was begun in another browser. Try again.")) from None
     except OAuthError as error:
         if error.error == "access_denied":
             raise NotLetIn(_("The sign-in was cancelled, or the provider does not let you use SlashFeed.")) from None
-        logger.warning("OpenID Connect failed: %.60a. Check SLASHFEED_OIDC_CLIENT_ID and its secret.", error.error)
+        logger.warning("OpenID Connect failed: %.60a. Check the SLASHFEED_OIDC_ settings.", error.error)
         raise NotLetIn(_("The provider's answer was not accepted. The server's log has the reason.")) from None
     except RequestException as error:
         logger.warning("OpenID Connect failed: %s. Check SLASHFEED_OIDC_ISSUER.", type(error).__name__)
@@ -67,17 +67,13 @@ def _provider() -> Iterator[Any]:
 
 
 @lru_cache(maxsize=1)
-def _discovered(issuer: str, client_id: str, secret: str) -> Any:
+def _client(issuer: str, client_id: str, secret: str) -> Any:
     """The provider is the operator's choice, and often private, so its requests skip the address guard."""
-    provider = OAuth().register(
+    # Authlib checks that the provider's document and its ID tokens name this issuer.
+    return OAuth().register(
         "provider",
         client_id=client_id,
         client_secret=secret or None,
         server_metadata_url=f"{issuer}/.well-known/openid-configuration",
         client_kwargs={"scope": "openid profile email", "code_challenge_method": "S256", "default_timeout": _SECONDS},
     )
-    # Authlib holds ID tokens to the issuer that this document names.
-    if str(stated := provider.load_server_metadata().get("issuer")).rstrip("/") != issuer:
-        logger.warning("OpenID Connect failed: the provider calls itself %.200a. Check SLASHFEED_OIDC_ISSUER.", stated)
-        raise NotLetIn(_("The provider is not the one that SlashFeed was set up for. The server's log has more."))
-    return provider

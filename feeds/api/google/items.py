@@ -19,7 +19,7 @@ from feeds.api.google.endpoint import Call
 from feeds.api.google.ids import FEED_PREFIX, LABEL_PREFIX, STATE_PREFIX, State
 from feeds.api.google.streams import EVERYTHING, page_of, stream_states, subscription_named
 from feeds.api.parameters import BadParameter
-from feeds.api.replies import absolute_url
+from feeds.api.replies import public_url
 from feeds.models import User
 from feeds.reading import marks
 from feeds.reading.timeline import states_of
@@ -71,7 +71,7 @@ def atom(call: Call, stream: str) -> HttpResponse:
         if entry.subscription_id in followed
     ]
     title = ids.label_in(stream) or ids.state_in(stream) or str(subscription_named(call.user, stream))
-    address = absolute_url(call.request, call.request.get_full_path().partition("?")[0])
+    address = public_url(call.request, call.request.get_full_path().partition("?")[0])
     channel = Channel(f"tag:google.com,2005:reader/{stream}", title, address, timezone.now(), posts)
     return HttpResponse(write_atom(channel), ATOM_TYPE)
 

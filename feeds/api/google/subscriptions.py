@@ -18,7 +18,7 @@ from feeds.api.google.ids import FEED_PREFIX, LABEL_PREFIX, required_label
 from feeds.api.google.streams import subscription_named
 from feeds.api.google.tags import folder_named
 from feeds.api.parameters import BadParameter
-from feeds.api.replies import absolute_url
+from feeds.api.replies import public_url
 from feeds.jobs.dispatch import dispatch
 from feeds.models import Icon, Subscription
 from feeds.reading.folders import file_under, take_out
@@ -39,7 +39,7 @@ _ICON_SALT = "icons for apps"
 def subscription_list(call: Call) -> dict[str, Any]:
     folders = {key: str(node) for key, node in flat_folders(call.user).items()}
     signer = signing.Signer(salt=_ICON_SALT)
-    icons = absolute_url(call.request, reverse("app_icon", args=["-"])).removesuffix("-")
+    icons = public_url(call.request, reverse("app_icon", args=["-"])).removesuffix("-")
     return {
         "subscriptions": [
             {

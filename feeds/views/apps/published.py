@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from feeds.api.feeds_out import ENTRIES
-from feeds.api.replies import absolute_url
+from feeds.api.replies import public_url
 from feeds.models import Folder, Label, PublishedFeed, SavedSearch, Subscription, User
 from feeds.reading import access
 from feeds.reading.folders import folder_tree, walk
@@ -71,7 +71,5 @@ def _choices(user: User) -> list[tuple[str, list[tuple[str, str]]]]:
 
 
 def _row(one: PublishedFeed, request: HttpRequest) -> dict[str, object]:
-    urls = {
-        kind: absolute_url(request, reverse("published_feed", args=[one.secret, kind])) for kind in ("atom", "json")
-    }
+    urls = {kind: public_url(request, reverse("published_feed", args=[one.secret, kind])) for kind in ("atom", "json")}
     return {"key": one.pk, "title": title_of(one), "icon": _ICONS.get(type(list_of(one)), "star"), **urls}

@@ -9,7 +9,7 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from feeds.api.replies import absolute_url
+from feeds.api.replies import public_url
 from feeds.models import User
 from feeds.reading.access import user_of
 from feeds.reading.catalogue import Kind, Listed, catalogue
@@ -59,6 +59,6 @@ def subscriptions(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def bookmarklet(request: HttpRequest) -> HttpResponse:
-    address = absolute_url(request, reverse("add_feed"))
+    address = public_url(request, reverse("add_feed"))
     script = f"javascript:void(location.href={json.dumps(address + '?url=')}+encodeURIComponent(location.href))"
     return render(request, "organise/bookmarklet.html", {"script": script})

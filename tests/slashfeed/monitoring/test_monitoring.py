@@ -16,6 +16,7 @@ from feeds.sources.tally import Result
 from feeds.sources.visitor import Visitor
 from scrapers.browser.renderer import RendererUnavailable
 from tests.support.factories import make_subscription, make_user, rss
+from tests.support.polling import poll
 from tests.support.web import Reply
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -51,7 +52,7 @@ def test_each_fetch_is_one_line_and_one_count_that_outlives_its_feed(client, sta
     bad = make_subscription(staff, server.url("/bad")).feed
     with caplog.at_level(logging.INFO, "feeds"):
         poll_now([good.pk, bad.pk], forced=True)
-        poll_now([good.pk], forced=True)
+        poll(good)
     lines = [re.sub(r"seconds=\d+\.\d+", "seconds", line) for line in caplog.messages if "lane=icons" not in line]
     assert sorted(lines) == [
         f"lane=enrich entry={good.entries.get().pk} site=127.0.0.1 result=done new=0 seconds",
