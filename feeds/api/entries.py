@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from django.db.models import Case, F, Q, QuerySet, When
 
 from feeds.models import User
+from feeds.reading.plain_rows import written_out
 from feeds.reading.timeline import Labelling, states_of
 
 # The largest key that the databases hold.
@@ -63,7 +64,9 @@ def read_entries(user: User, entry_ids: Sequence[int]) -> list[ApiEntry]:
 
 def label_names(user: User, entry_ids: Sequence[int]) -> defaultdict[int, list[str]]:
     """By the entry's id."""
-    rows = Labelling.objects.filter(label__user=user, entrystate__entry__in=entry_ids).order_by("label__name")
+    rows = Labelling.objects.filter(label__user=user, entrystate__entry__in=written_out(entry_ids)).order_by(
+        "label__name"
+    )
     names = defaultdict(list)
     for entry_id, name in rows.values_list("entrystate__entry", "label__name"):
         names[entry_id].append(name)

@@ -11,6 +11,7 @@ from django.utils import timezone
 from feeds.models import EntryState, Folder, Label, Subscription, User
 from feeds.reading.folders import Membership, with_descendants
 from feeds.reading.origins import Origin, origin_columns
+from feeds.reading.plain_rows import written_out
 from feeds.reading.stories import once, sources_of
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -43,6 +44,8 @@ class Place:
     def parse(cls, cursor: str) -> Self:
         """Raises ValueError."""
         moment, key = map(int, cursor.split("_"))
+        if not 0 <= key < 2**63:
+            raise ValueError(cursor)
         try:
             return cls(_EPOCH + moment * _MICROSECOND, key)
         except OverflowError:
@@ -130,4 +133,4 @@ def rows_of(user: User, entry_ids: list[int]) -> list[Row]:
 
 def states_of(user: User, entry_ids: list[int]) -> QuerySet[EntryState]:
     """Ids that are not the user's are passed over."""
-    return EntryState.objects.filter(user=user, entry__in=entry_ids)
+    return EntryState.objects.filter(user=user, entry__in=written_out(entry_ids))

@@ -3,13 +3,14 @@
 from collections.abc import Collection
 from functools import cached_property
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import Http404
 from django.utils.translation import gettext as _
 
 from feeds.api.miniflux import shapes
 from feeds.models import EntryState, Feed, User
 from feeds.reading.folders import Membership, folder_tree, walk
+from feeds.reading.plain_rows import written_out
 from feeds.reading.stories import once
 from feeds.reading.timeline import shown
 
@@ -36,22 +37,22 @@ class Catalogue:
     @cached_property
     def places(self) -> dict[int, int]:
         """The id of its category, for the id of each subscription."""
-        return self._places(list(self.user.subscriptions.values_list("pk", flat=True)), everything=True)
+        return self._places(list(self.user.subscriptions.values_list("pk", flat=True)))
 
     def members(self, category_id: int) -> list[int]:
         self.category(category_id)
         return [key for key, place in self.places.items() if place == category_id]
 
     def states_in(self, category_id: int) -> QuerySet[EntryState]:
-        inside = shown().filter(subscription__in=self.members(category_id))
+        inside = shown().filter(subscription__in=written_out(self.members(category_id)))
         return once(inside, among=inside)
 
     def feeds(self, keys: Collection[int] | None = None) -> dict[int, shapes.Feed]:
         """By id: these subscriptions, or all."""
-        subscriptions = self.user.subscriptions.all() if keys is None else self.user.subscriptions.filter(pk__in=keys)
+        subscriptions = self.user.subscriptions.filter(Q() if keys is None else Q(pk__in=written_out(keys)))
         columns = ("pk", "title", "site_url", "paused", "full_text", *(f"feed__{name}" for name in _FEED_COLUMNS))
         rows = list(subscriptions.values(*columns))
-        places = self._places([row["pk"] for row in rows], everything=keys is None)
+        places = self._places([row["pk"] for row in rows])
         return {
             row["pk"]: shapes.Feed(
                 id=row["pk"],
@@ -76,9 +77,9 @@ class Catalogue:
             for row in rows
         }
 
-    def _places(self, keys: list[int], *, everything: bool) -> dict[int, int]:
+    def _places(self, keys: list[int]) -> dict[int, int]:
         """A subscription that is in several folders is in the one that was made first."""
-        filed = Membership.objects.filter(**{"folder__user": self.user} if everything else {"subscription__in": keys})
+        filed = Membership.objects.filter(subscription__in=written_out(keys))
         pairs = filed.order_by("-folder_id").values_list("subscription", "folder")
         # A folder may have been made since they were read.
         return dict.fromkeys(keys, DEFAULT_CATEGORY) | {key: place for key, place in pairs if place in self.categories}

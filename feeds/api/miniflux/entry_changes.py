@@ -24,8 +24,6 @@ from scrapers.markup.text import one_line
 
 __all__ = ["router"]
 
-# Under the number of parameters that SQLite takes in one statement.
-_CHUNK = 10_000
 _MAX_LABELS = 100
 
 
@@ -61,8 +59,7 @@ def mark_entries(request: HttpRequest, body: MarkRequest) -> HttpResponse:
     if not body.status and body.starred is None:
         raise Refused("either the status or the starred field must be specified")
     with transaction.atomic():
-        for start in range(0, len(body.entry_ids), _CHUNK):
-            _mark(user_of(request), body.entry_ids[start : start + _CHUNK], body.status, body.starred)
+        _mark(user_of(request), body.entry_ids, body.status, body.starred)
     return no_content()
 
 

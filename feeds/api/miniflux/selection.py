@@ -92,12 +92,8 @@ class Selection(BaseModel):
         return states & matching(user, self.search) if self.search.strip() else states
 
     def _total(self, user: User, states: QuerySet[EntryState], *, is_scoped: bool) -> int:
-        narrowing = Selection.model_fields.keys() - {"status", "offset"}
-        if (
-            set(self.status) == {"unread"}
-            and not is_scoped
-            and not self.model_dump(include=narrowing, exclude_defaults=True)
-        ):
+        narrowing = self.model_dump(include=Selection.model_fields.keys() - {"status", "offset"}, exclude_defaults=True)
+        if set(self.status) == {"unread"} and not (is_scoped or narrowing):
             return unread_total(user)
         return states.count()
 
