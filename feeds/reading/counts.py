@@ -8,8 +8,8 @@ from django.db.models import Count, Func, IntegerField, OuterRef, QuerySet, Subq
 
 from feeds.models import EntryState, User
 from feeds.reading.folders import FolderNode, Membership
-from feeds.reading.stories import surplus
 from feeds.reading.plain_rows import plain_rows
+from feeds.reading.stories import surplus
 from feeds.reading.timeline import Stream, shown, states_in
 
 _COUNT = Func(template="COUNT(*)", output_field=IntegerField())

@@ -17,6 +17,8 @@ _UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
 _CHARACTERS_A_WORD = 2
 # Enough to outvote a name or a quotation at the start.
 _DIRECTION_SAMPLE = 600
+# These refuse to play without a referrer. They get our origin, and never the address of the page.
+_PLAYERS_THAT_NEED_AN_ORIGIN = ("youtube-nocookie.com",)
 _BLOCKS = ("p", "h1", "h2", "h3", "h4", "h5", "h6", "figcaption")
 
 
@@ -72,6 +74,8 @@ def _hold_back(frame: HtmlElement) -> None:
         return
     host = (urlsplit(url).hostname or "").removeprefix("www.")
     player = tags.IFRAME(dict(frame.attrib), title=frame.get("title") or host)
+    if host in _PLAYERS_THAT_NEED_AN_ORIGIN:
+        player.set("referrerpolicy", "strict-origin")
     button = tags.BUTTON(tags.B(frame.get("title") or _("Load the player")), tags.SMALL(host), type="button")
     frame.clear(keep_tail=True)
     frame.tag = "span"

@@ -17,7 +17,6 @@ from feeds.reading.access import state_of, user_of
 from feeds.reading.display import direction_of, for_display, reading_minutes
 from feeds.reading.origins import Origin
 from feeds.reading.stories import sources_of
-from feeds.reading.timeline import states_of
 from feeds.sources.full_text import request_one, store_note
 from feeds.views.proxy import proxied_url
 from feeds.views.reader.actions import no_content
@@ -135,5 +134,7 @@ def awaited_text(request: HttpRequest, key: int) -> HttpResponse:
 @require_POST
 def played(request: HttpRequest, key: int) -> HttpResponse:
     seconds = min(number(request.POST.get("seconds", "")), _MAX_SECONDS)
-    states_of(user_of(request), [key]).update(played_seconds=seconds)
+    state = state_of(user_of(request), key)
+    state.played_seconds = seconds
+    state.save(update_fields=["played_seconds"])
     return no_content()

@@ -62,7 +62,7 @@ const queued = {
   sidebar: showSidebar,
   toggleRead: (button) => toggle(subject(button), "read"),
   toggleStar: (button) => toggle(subject(button), "starred"),
-  showArrivals: reloadList,
+  relist,
   refresh,
   addFeed: () => document.getElementById("add-feed").click(),
   pageUp: () => scrollArticle(-1),

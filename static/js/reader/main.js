@@ -40,7 +40,7 @@ document.getElementById("search").addEventListener("submit", (event) => {
 });
 
 // The page that a browser keeps for Back would show marks and feeds as they once were.
-addEventListener("pageshow", ({ persisted }) => persisted && run("showArrivals"));
+addEventListener("pageshow", ({ persisted }) => persisted && run("relist"));
 
 if ("needsTimeZone" in reader.dataset) {
   const value = Intl.DateTimeFormat().resolvedOptions().timeZone;

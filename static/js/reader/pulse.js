@@ -31,8 +31,10 @@ function setWait(value) {
 
 export async function refresh() {
   if (facts().kind !== "search") await post(about("fetch"));
+  const before = facts().parameters;
   await reloadList();
-  if (facts().kind !== "search") setWait({ asked: true });
+  // A quick worker may have been done before the list came.
+  if (facts().kind !== "search") setWait({ asked: before === facts().parameters });
 }
 
 async function pulse() {
@@ -46,16 +48,18 @@ async function pulse() {
   if (news.title) pane.querySelector("h1").textContent = news.title;
   if (before === revision() && !hasUnsent()) setCounts(news.counts);
   if (news.notice !== notice) document.getElementById("notice").innerHTML = notice = news.notice;
-  if (news.arrived) offer(news.arrived);
+  if (news.arrived) offer(news);
   if (wait && wait === waited) keepWaiting(news);
 }
 
 /** Entries are put on the list only where that moves nothing from under the user. */
-function offer(words) {
+function offer({ arrived, fetching }) {
+  // Of a long fetch, only the first arrivals and the last: a list that changes each second cannot be clicked.
+  const isExpected = wait?.at === whereabouts() && !(wait.arrived && fetching);
   if (wait) wait.arrived = true;
-  if (!pane.querySelector(".row") || wait?.at === whereabouts()) return inTurn(reloadList);
+  if (isExpected || !pane.querySelector(".row")) return inTurn(reloadList);
   const button = pane.querySelector(".arrivals button");
-  button.lastElementChild.textContent = words;
+  button.lastElementChild.textContent = arrived;
   button.hidden = false;
 }
 
