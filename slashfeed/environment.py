@@ -7,6 +7,7 @@ import secrets
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
+from importlib.util import find_spec
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any, TypeVar
@@ -46,8 +47,9 @@ def seconds(name: str, default: int) -> float:
     return parsed(name, str(default), lambda v: _require(float(v), 0 <= float(v) < math.inf), "a number of seconds")
 
 
-def count(name: str, default: int) -> int:
-    return parsed(name, str(default), lambda v: _require(int(v), int(v) > 0), "a whole number above 0")
+def count(name: str, default: int, least: int = 1, most: int = 100_000) -> int:
+    expected = f"a whole number from {least} to {most}"
+    return parsed(name, str(default), lambda v: _require(int(v), least <= int(v) <= most), expected)
 
 
 def choice(name: str, default: str, *others: str) -> str:
@@ -135,3 +137,24 @@ def database(default: Path) -> dict[str, Any]:
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA journal_size_limit=67108864",
         }
     return {**config, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+
+
+def storage(folder: Path) -> dict[str, Any]:
+    for name in ("ENDPOINT", "REGION", "ACCESS_KEY", "PREFIX"):
+        needs(f"SLASHFEED_S3_{name}", "SLASHFEED_S3_BUCKET")
+    needs("SLASHFEED_S3_ACCESS_KEY", "SLASHFEED_S3_SECRET_KEY")
+    if not (bucket := text("SLASHFEED_S3_BUCKET")):
+        return {"BACKEND": "slashfeed.storage.WholeFileStorage", "OPTIONS": {"location": folder}}
+    if not find_spec("storages"):
+        raise ImproperlyConfigured("SLASHFEED_S3_BUCKET needs an extra. Install slashfeed[s3].")
+    options = {
+        "bucket_name": bucket,
+        "location": text("SLASHFEED_S3_PREFIX").strip("/"),
+        "endpoint_url": url("SLASHFEED_S3_ENDPOINT", "https", "http") or None,
+        "region_name": text("SLASHFEED_S3_REGION") or None,
+        "access_key": text("SLASHFEED_S3_ACCESS_KEY") or None,
+        "secret_key": text("SLASHFEED_S3_SECRET_KEY") or None,
+        # A file that is read is first downloaded whole. Past this size it goes to disk, and not into memory.
+        "max_memory_size": 1024 * 1024,
+    }
+    return {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": options}

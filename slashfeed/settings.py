@@ -38,7 +38,14 @@ METRICS_TOKEN = env.text("SLASHFEED_METRICS_TOKEN")
 GUARD = env.parsed("SLASHFEED_ALLOW_NETWORKS", "", Guard.allowing, "a list of ranges like 192.168.1.0/24,127.0.0.0/8")
 PROXY_URL = env.url("SLASHFEED_PROXY_URL", "http", "https")
 SITE_INTERVAL = env.seconds("SLASHFEED_SITE_INTERVAL", 1)
+KEEP_DAYS = env.count("SLASHFEED_KEEP_DAYS", 90, least=0)
 STARTER_OPML = env.text("SLASHFEED_STARTER_OPML")
+
+ARCHIVE = env.choice("SLASHFEED_ARCHIVE", "starred", "all", "off")
+STORAGES = {
+    "default": env.storage(DATA_DIR / "blobs"),
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 
 RENDERER = env.choice("SLASHFEED_RENDERER", "auto", "browserless", "cdp", "local", "off")
 RENDER_INTERVAL = env.seconds("SLASHFEED_RENDER_INTERVAL", 30)
