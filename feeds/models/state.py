@@ -47,14 +47,14 @@ class EntryState(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["entry", "user"], name="one_state_for_an_entry")]
         indexes = [
-            Index(fields=["user", "date", "entry", "story"], name="state_by_user"),
+            # Wider than the partial indexes of the same order: with no statistics, SQLite takes the narrowest.
+            Index(fields=["user", "date", "entry", "story", "hidden"], name="state_by_user"),
             # Sync clients page by id.
             Index(fields=["user", "entry"], condition=Q(hidden=False), name="state_by_arrival"),
             Index(fields=["subscription", "date", "entry"], name="state_by_subscription"),
             Index(fields=["user", "date", "entry", "story"], condition=UNREAD, name="state_unread"),
             Index(fields=["user", "subscription"], condition=UNREAD, name="state_unread_counts"),
-            # With `hidden`, the starred are counted without reading their rows.
-            Index(fields=["user", "date", "entry", "hidden"], condition=Q(starred=True), name="state_starred"),
+            Index(fields=["user", "date", "entry"], condition=Q(starred=True), name="state_starred"),
             # None is null. The condition keeps SQLite from taking this index for a query that names only the user.
             Index(fields=["user", "changed_at"], condition=Q(changed_at__isnull=False), name="state_by_change"),
             Index(fields=["read_at"], condition=Q(read_at__isnull=False), name="state_by_marking"),

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
 from django.db.models import Count, Func, IntegerField, OuterRef, QuerySet, Subquery
 
@@ -12,6 +13,7 @@ from feeds.reading.plain_rows import plain_rows
 from feeds.reading.stories import surplus
 from feeds.reading.timeline import Stream, shown, states_in
 
+_END_OF_TIME = datetime(9999, 1, 1, tzinfo=UTC)
 _COUNT = Func(template="COUNT(*)", output_field=IntegerField())
 
 
@@ -84,5 +86,6 @@ def count(user: User, tree: tuple[FolderNode, ...], members: Mapping[int, set[in
         labels=dict(labelled.values_list("labels").annotate(total=Count("*"))),
         unread=stories_in(set(unread)),
         today=states_in(user, Stream.TODAY).filter(read=False).count(),
-        starred=states_in(user, Stream.STARRED).count(),
+        # The bound is always met, and leads SQLite to the index of the starred.
+        starred=states_in(user, Stream.STARRED).filter(date__lt=_END_OF_TIME).count(),
     )
