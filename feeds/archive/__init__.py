@@ -1,0 +1,1 @@
+"""Keeping pages, so that they outlive their sites."""
