@@ -9,6 +9,7 @@ from pathlib import Path
 
 import httpx
 
+from benchmarks.clients import USER, Service, fever_key
 from benchmarks.postgres import Postgres, running_postgres
 from benchmarks.processes import BenchmarkError, Cost, daemon, free_port, listening, measure, run
 
@@ -29,15 +30,29 @@ class Miniflux:
     def __init__(self, folder: Path, program: Path, database: Postgres) -> None:
         self._folder, self._program, self._database = folder, program, database
         self._settings = {**TUNING, "DATABASE_URL": database.url}
+        self._secret = secrets.token_hex(16)
         run([program, "-migrate"], self._settings)
 
+    @contextmanager
+    def serving(self) -> Iterator[Service]:
+        # Only its pages can turn these on. A key spares it the cost of checking a password at every request.
+        self._database.execute(
+            f"UPDATE integrations SET fever_enabled = true, fever_token = '{fever_key(self._secret)}', "
+            f"googlereader_enabled = true, googlereader_username = '{USER}', "
+            "googlereader_password = (SELECT password FROM users)"
+        )
+        self._database.execute(
+            f"INSERT INTO api_keys (user_id, token, description) SELECT id, '{self._secret}', '' FROM users"
+        )
+        # As it would be by itself, in time.
+        self._database.execute("VACUUM ANALYZE")
+        with self._running() as service:
+            yield service
+
     def subscribe(self, opml: Path) -> None:
-        port, password = free_port(), secrets.token_hex(16)
-        admin = {"CREATE_ADMIN": "1", "ADMIN_USERNAME": "bench", "ADMIN_PASSWORD": password}
-        settings = {**self._settings, **admin, "LISTEN_ADDR": f"127.0.0.1:{port}"}
-        with daemon([self._program], settings, self._folder / "miniflux.log", lambda: listening("127.0.0.1", port)):
-            url = f"http://127.0.0.1:{port}/v1/import"
-            reply = httpx.post(url, content=opml.read_bytes(), auth=("bench", password), timeout=None, trust_env=False)
+        with self._running() as service:
+            url, auth = f"{service.url}/v1/import", (USER, service.secret)
+            reply = httpx.post(url, content=opml.read_bytes(), auth=auth, timeout=None, trust_env=False)
         if reply.is_error:
             raise BenchmarkError(f"Miniflux refused the subscriptions: {reply.text}")
 
@@ -47,6 +62,14 @@ class Miniflux:
 
     def stored(self) -> list[tuple[str, str]]:
         return self._database.execute("SELECT url, title FROM entries")
+
+    @contextmanager
+    def _running(self) -> Iterator[Service]:
+        port, log = free_port(), self._folder / "miniflux.log"
+        admin = {"CREATE_ADMIN": "1", "ADMIN_USERNAME": USER, "ADMIN_PASSWORD": self._secret}
+        settings = {**self._settings, **admin, "LISTEN_ADDR": f"127.0.0.1:{port}"}
+        with daemon([self._program], settings, log, lambda: listening("127.0.0.1", port)) as web:
+            yield Service(f"http://127.0.0.1:{port}", self._secret, (web, self._database.process))
 
 
 @contextmanager

@@ -6,9 +6,10 @@ Each figure is of one whole command, its start-up and its database included. Sub
 import sys
 from collections import Counter
 from datetime import UTC, datetime
+from pathlib import Path
 from urllib.parse import urljoin
 
-from benchmarks.corpus import write_corpus
+from benchmarks.corpus import Corpus, write_corpus
 from benchmarks.miniflux import Miniflux
 from benchmarks.nginx import running_nginx
 from benchmarks.processes import BenchmarkError, free_port
@@ -23,11 +24,8 @@ STEPS = (("First import", 0, 200), ("One new entry in each feed", 1, 200), ("Not
 
 
 def run(setup: Setup) -> Results:
-    port, today = free_port(), datetime.now(UTC).replace(hour=0, minute=0, second=0, microsecond=0)
-    folder, opml = setup.scratch / "feeds", setup.scratch / "feeds.opml"
-    corpus = write_corpus(folder, feeds=setup.feeds, entries=setup.entries, port=port, seed=setup.seed, today=today)
-    outlines = (Outline(url, title=url, site_url=urljoin(url, "/")) for url in corpus.feed_urls)
-    opml.write_text(write_opml(outlines), encoding="utf-8")
+    port = free_port()
+    corpus, opml = corpus_to_follow(setup, port)
     results = Results((SlashFeed.name, Miniflux.name))
     with running_nginx(setup.scratch / "nginx", port) as publisher:
         for turn in setup.turns():
@@ -44,6 +42,16 @@ def run(setup: Setup) -> Results:
                     results.add(f"{work}, CPU s", reader.name, cost.cpu_seconds)
                     results.add(f"{work}, wall s", reader.name, cost.wall_seconds)
     return results
+
+
+def corpus_to_follow(setup: Setup, port: int) -> tuple[Corpus, Path]:
+    """With an OPML file of its feeds."""
+    today = datetime.now(UTC).replace(hour=0, minute=0, second=0, microsecond=0)
+    folder, opml = setup.scratch / "feeds", setup.scratch / "feeds.opml"
+    corpus = write_corpus(folder, feeds=setup.feeds, entries=setup.entries, port=port, seed=setup.seed, today=today)
+    outlines = (Outline(url, title=url, site_url=urljoin(url, "/")) for url in corpus.feed_urls)
+    opml.write_text(write_opml(outlines), encoding="utf-8")
+    return corpus, opml
 
 
 def check_entries(step: str, stored: list[tuple[str, str]], expected: frozenset[tuple[str, str]]) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Protocol
 
+from benchmarks.clients import Service
 from benchmarks.miniflux import Miniflux, running_miniflux
 from benchmarks.processes import Cost
 from benchmarks.slashfeed import SlashFeed
@@ -18,6 +19,8 @@ class Reader(Protocol):
     def subscribe(self, opml: Path) -> None: ...
 
     def refresh(self) -> Cost: ...
+
+    def serving(self) -> AbstractContextManager[Service]: ...
 
     def stored(self) -> list[tuple[str, str]]:
         """The URL and title of every entry."""

@@ -3,12 +3,14 @@
 import secrets
 import sqlite3
 import sys
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
-from benchmarks.processes import Cost, measure, run
+from benchmarks.clients import USER, Service
+from benchmarks.processes import Cost, daemon, free_port, listening, measure, run
 
-USER = "bench"
+PROGRAM = Path(sys.executable).with_name("slashfeed")
 
 
 class SlashFeed:
@@ -31,10 +33,17 @@ class SlashFeed:
     def refresh(self) -> Cost:
         return measure(lambda: self._command("refresh", "--all"))
 
+    @contextmanager
+    def serving(self) -> Iterator[Service]:
+        token, port = self._command("api_token", USER).split()[-1], free_port()
+        command, log = [str(PROGRAM), "web", "--bind", f"127.0.0.1:{port}"], self._folder / "web.log"
+        with daemon(command, self._settings, log, lambda: listening("127.0.0.1", port), cwd=self._folder) as web:
+            yield Service(f"http://127.0.0.1:{port}", token, (web,))
+
     def stored(self) -> list[tuple[str, str]]:
         with closing(sqlite3.connect(self._folder / "slashfeed.sqlite3")) as database:
             return database.execute("SELECT url, title FROM feeds_entry").fetchall()
 
     def _command(self, *arguments: str) -> str:
         # In the data folder, where no .env file of the user's is found.
-        return run([Path(sys.executable).with_name("slashfeed"), *arguments], self._settings, cwd=self._folder)
+        return run([PROGRAM, *arguments], self._settings, cwd=self._folder)
