@@ -114,12 +114,12 @@ def proxy_fields(proxy: FilteringProxy | None) -> dict[str, object]:
 
 
 def _body(request: RenderRequest, seconds: float) -> dict[str, object]:
+    """Flags keep images and fonts out. With rejectResourceTypes, a worker's first request sometimes never leaves."""
     script = f"async () => {page_script.call('reportInDocument', request, seconds)}"
     body: dict[str, object] = {
         "url": request.url,
         "userAgent": {"userAgent": request.profile.user_agent},
         "viewport": {"width": page_script.VIEWPORT_WIDTH, "height": page_script.VIEWPORT_HEIGHT},
-        "rejectResourceTypes": ["image", "media", "font"],
         "waitForFunction": {"fn": script, "polling": 100, "timeout": round(seconds * 1000)},
     }
     if request.wait_for:

@@ -29,6 +29,7 @@ BROWSER_FLAGS = (
     # Unlike a blocked request, this does not make a page swap its images for placeholders.
     "--blink-settings=imagesEnabled=false",
     "--disable-remote-fonts",
+    "--autoplay-policy=user-gesture-required",
     # A script that hoards memory crashes its tab, not the machine.
     "--js-flags=--max-old-space-size=512",
 )
