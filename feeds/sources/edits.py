@@ -5,9 +5,9 @@ from django.utils import timezone
 
 from feeds.models import Entry, EntryBody, EntryState, Subscription
 from feeds.models.entry import SUMMARY_LENGTH
-from feeds.models.locks import serialized
+from feeds.models.locks import ENTRIES_LOCK, serialized
 from feeds.search import index
-from feeds.sources.ingest import ENTRIES_LOCK, MAX_TITLE_LENGTH, add_new, prepare
+from feeds.sources.ingest import MAX_TITLE_LENGTH, add_new, prepare
 from feeds.sources.ownership import own_feed
 from scrapers.items import Item
 from scrapers.markup.text import plain_text, shorten

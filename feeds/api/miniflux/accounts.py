@@ -22,7 +22,7 @@ from feeds.reading import marks
 from feeds.reading.access import user_of
 from feeds.reading.display import WORDS_A_MINUTE
 from feeds.reading.timeline import Stream, states_in
-from feeds.sources.subscriptions import unfollow
+from feeds.sources import departure
 
 router = Router(tags=["Users"])
 
@@ -98,9 +98,7 @@ def delete_user(request: HttpRequest, user_id: Id) -> HttpResponse:
     _require_admin(request)
     if (user := get_object_or_404(User, pk=user_id)) == user_of(request):
         raise Refused("you cannot remove yourself")
-    with transaction.atomic():
-        unfollow(user.subscriptions.all())
-        user.delete()
+    departure.delete_user(user)
     return no_content()
 
 

@@ -76,7 +76,8 @@ def _content(message: Json) -> Kind | None:
 def _fields(schema: Json) -> list[Row]:
     if "enum" in schema:
         return [Row(value, Kind(""), False, "") for value in schema["enum"]]
-    return [_row(name, it, name in schema.get("required", ())) for name, it in schema["properties"].items()]
+    rows = (_row(name, it, name in schema.get("required", ())) for name, it in schema["properties"].items())
+    return sorted(rows, key=lambda row: not row.required)
 
 
 def _row(name: str, schema: Json, required: bool) -> Row:

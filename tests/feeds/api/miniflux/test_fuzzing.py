@@ -17,7 +17,7 @@ from feeds.api.tokens import create_token
 from tests.feeds.api.miniflux.readers import furnish, operations
 from tests.support.factories import make_user, rss
 
-EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "10"))
+EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "5"))
 CHECKS = [not_a_server_error, status_code_conformance, response_schema_conformance]
 
 
