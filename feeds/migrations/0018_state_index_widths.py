@@ -27,4 +27,13 @@ class Migration(migrations.Migration):
                 condition=models.Q(("starred", True)), fields=["user", "date", "entry"], name="state_starred"
             ),
         ),
+        migrations.RemoveIndex(model_name="entrystate", name="state_unread"),
+        migrations.AddIndex(
+            model_name="entrystate",
+            index=models.Index(
+                condition=models.Q(("hidden", False), ("read", False)),
+                fields=["user", "date", "entry", "story"],
+                name="state_unread",
+            ),
+        ),
     ]

@@ -47,7 +47,7 @@ class EntryState(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["entry", "user"], name="one_state_for_an_entry")]
         indexes = [
-            # Wider than the partial indexes of the same order: with no statistics, SQLite takes the narrowest.
+            # First and widest: with no statistics, SQLite takes the narrowest index that fits, or else the latest.
             Index(fields=["user", "date", "entry", "story", "hidden"], name="state_by_user"),
             # Sync clients page by id.
             Index(fields=["user", "entry"], condition=Q(hidden=False), name="state_by_arrival"),
