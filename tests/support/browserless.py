@@ -19,13 +19,13 @@ _shared = []
 
 
 @contextmanager
-def running_browserless(chromium=None, **options):
+def running_browserless(chromium=None, port=None, **options):
     """Installs it on first use, which takes about 90 seconds."""
     with cache_folder("browserless") as installed:
         done = subprocess.run(["sh", SCRIPT, installed], capture_output=True, text=True)
     if done.returncode:
         missing(f"Browserless, which could not be installed: {done.stderr.strip()[-300:]}")
-    port = free_port()
+    port = port or free_port()
     settings = {"CHROMIUM": str(chromium or chromium_path()), "EXTRA_FLAG": LOOPBACK_ONLY, "TOKEN": TOKEN}
     # Tests render side by side, on a machine that other tests keep busy.
     settings |= {"CONCURRENT": "8", "MAX_CPU_PERCENT": "1000"}
