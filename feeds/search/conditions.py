@@ -7,7 +7,7 @@ from functools import cached_property, reduce
 from operator import or_
 from typing import Any, TypeGuard
 
-from django.db.models import F, Lookup, Q, QuerySet
+from django.db.models import BigIntegerField, F, Func, Lookup, Q, QuerySet
 from django.db.models.expressions import RawSQL
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -43,6 +43,15 @@ class _Like(Lookup[str]):
         return self.as_sql(compiler, connection, '{} COLLATE "C" ILIKE %s')
 
 
+class _Unindexed(Func):
+    """Keeps SQLite from walking an index on the column. PostgreSQL has statistics, and needs to see the column."""
+
+    template = "%(expressions)s"
+
+    def as_sqlite(self, compiler: Any, connection: Any, **context: Any) -> Any:
+        return self.as_sql(compiler, connection, template="+%(expressions)s")
+
+
 class Conditions:
     """With `strict`, a folder or label that the user does not have is a QueryError, rather than one with no entries.
 
@@ -64,15 +73,23 @@ class Conditions:
     @property
     def candidates(self) -> QuerySet[EntryState]:
         """The states that meet every clause that needs neither an entry's words nor its address."""
-        states = EntryState.objects.filter(user=self.user_id)
+        return self._cheap(EntryState.objects.filter(user=self.user_id))
+
+    def _cheap(self, states: QuerySet[EntryState]) -> QuerySet[EntryState]:
         if IS_HIDDEN not in self._facts:
             states = states.filter(hidden=False)
         return states.filter(*(self._any(clause, None) for clause in self.query.clauses if clause not in self._costly))
 
     def states(self, among: Collection[int] | None = None) -> QuerySet[EntryState]:
         """Those that match, of all entries or of the given ones."""
-        states = self.candidates.filter(*self.costly(among))
-        return states if among is None else states.filter(entry__in=RawSQL(listed(among), []))
+        return self.candidates.filter(*self.costly()) if among is None else self._cheap(self.confirmed(among))
+
+    def confirmed(self, among: Collection[int]) -> QuerySet[EntryState]:
+        """Those that meet the clauses which `candidates` leaves out."""
+        own = EntryState.objects.alias(owner=_Unindexed("user_id", output_field=BigIntegerField())).filter(
+            owner=self.user_id
+        )
+        return own.filter(*self.costly(among), entry__in=RawSQL(listed(among), []))
 
     def costly(self, among: Collection[int] | None = None) -> list[Q]:
         """As much as possible goes into one question to the index, which then skips along the rarest word."""
@@ -87,8 +104,10 @@ class Conditions:
             else:
                 others.append(self._any(clause, among))
         if required:
-            return [_found(Match(tuple(required), tuple(forbidden)), among), *others]
-        return [~_found(Match((tuple(forbidden),)), among), *others] if forbidden else others
+            others.append(_found(Match(tuple(required), tuple(forbidden)), among))
+        elif forbidden:
+            others.append(~_found(Match((tuple(forbidden),)), among))
+        return others
 
     def _any(self, clause: tuple[Term, ...], among: Collection[int] | None) -> Q:
         met = (self._met(term, among) for term in clause)

@@ -108,7 +108,7 @@ def _newest(conditions: Conditions, after: Place | None, count: int) -> list[Pla
     start, end = 0, 2 * count
     while end <= _MAX_CHECKED:
         window = list(newest[start:end])
-        found.update(_sorted(conditions.states(window), count) if window else ())
+        found.update(_sorted(conditions.confirmed(window), count))
         if len(found) >= count or len(window) < end - start:
             return sorted(found, reverse=True)[:count]
         if not found:
