@@ -50,7 +50,8 @@ def test_an_administrator_manages_users(db):
     assert "too short" in api.refusal("POST", "/users", {"username": "new", "password": "x"})
     made = api("POST", "/users", {"username": "new", "password": PASSWORD}, 201)
     assert api.get("/users/new") == api.get(f"/users/{made['id']}") == api.get("/users")[0] == made
-    assert (new := User.objects.get(username="new")).check_password(PASSWORD) and not new.is_staff
+    new = User.objects.get(username="new")
+    assert new.check_password(PASSWORD) and not new.is_staff
     make_subscription(new)
     api("DELETE", f"/users/{new.pk}", status=204)
     assert not Feed.objects.exists()
