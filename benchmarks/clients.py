@@ -10,7 +10,7 @@ import psutil
 USER = "bench"
 # NetNewsWire's pages of ids and of contents.
 ID_PAGE, CONTENT_PAGE = 1000, 150
-MINIFLUX_PAGE = 250
+FEVER_PAGE, MINIFLUX_PAGE = 50, 250
 _STATE = "user/-/state/com.google/"
 
 Synced = list[tuple[str, str]]
@@ -59,12 +59,13 @@ def fever(http: httpx.Client, secret: str) -> Synced:
     def ask(query: str) -> Any:
         return http.post(f"/fever/?api&{query}", data={"api_key": fever_key(secret)}).raise_for_status().json()
 
-    for selector in ("groups", "feeds", "unread_item_ids", "saved_item_ids"):
+    for selector in ("groups", "feeds", "saved_item_ids"):
         ask(selector)
-    items, last = [], 0
-    while page := ask(f"items&since_id={last}")["items"]:
-        items += [(item["url"], item["title"]) for item in page]
-        last = max(item["id"] for item in page)
+    # Not by `since_id`: asked from 0, Miniflux sends a page that is not in the order of its ids.
+    unread, items = ask("unread_item_ids")["unread_item_ids"].split(","), []
+    for start in range(0, len(unread), FEVER_PAGE):
+        page = ask(f"items&with_ids={','.join(unread[start : start + FEVER_PAGE])}")
+        items += [(item["url"], item["title"]) for item in page["items"]]
     return items
 
 

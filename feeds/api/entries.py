@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from django.db.models import Case, F, Q, QuerySet, When
 
-from feeds.models import User
-from feeds.reading.plain_rows import written_out
-from feeds.reading.timeline import Labelling, states_of
+from feeds.api.prepared import IDS, Prepared, slot
+from feeds.models import EntryState, User
+from feeds.reading.timeline import Labelling
 
 # The largest key that the databases hold.
 MAX_ID = 2**63 - 1
@@ -57,17 +57,25 @@ _COLUMNS = (
 
 def read_entries(user: User, entry_ids: Sequence[int]) -> list[ApiEntry]:
     """In one query, and in the order given. Ids that are not the user's are passed over."""
-    rows: QuerySet[Any, Any] = states_of(user, list(entry_ids)).values_list(*_COLUMNS)
+    rows = _entries(user=user.pk, ids=entry_ids)
     found = {row[0]: ApiEntry._make(row) for row in rows}
     return [found[key] for key in dict.fromkeys(entry_ids) if key in found]
 
 
 def label_names(user: User, entry_ids: Sequence[int]) -> defaultdict[int, list[str]]:
     """By the entry's id."""
-    rows = Labelling.objects.filter(label__user=user, entrystate__entry__in=written_out(entry_ids)).order_by(
-        "label__name"
-    )
     names = defaultdict(list)
-    for entry_id, name in rows.values_list("entrystate__entry", "label__name"):
+    for entry_id, name in _labels(user=user.pk, ids=entry_ids):
         names[entry_id].append(name)
     return names
+
+
+@Prepared
+def _entries() -> QuerySet[Any, Any]:
+    return EntryState.objects.filter(user=slot("user"), entry__in=IDS).values_list(*_COLUMNS)
+
+
+@Prepared
+def _labels() -> QuerySet[Any, Any]:
+    links = Labelling.objects.filter(label__user=slot("user"), entrystate__entry__in=IDS)
+    return links.order_by("label__name").values_list("entrystate__entry", "label__name")

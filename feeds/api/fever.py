@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
-from django.db.models import Max, QuerySet
+from django.db.models import Count, Max, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.csrf import csrf_exempt
 
@@ -16,6 +16,7 @@ from feeds.api import window
 from feeds.api.entries import read_entries
 from feeds.api.followed import Followed, flat_folders, followed_by, states_directly_in, worth_listing
 from feeds.api.parameters import BadParameter, Parameters
+from feeds.api.prepared import Prepared, slot
 from feeds.api.replies import json_reply
 from feeds.api.tokens import BadToken, Throttled, authenticate_fever
 from feeds.models import EntryState, Icon, User
@@ -34,6 +35,21 @@ _ITEM_MARKS: dict[str, Callable[[QuerySet[EntryState]], object]] = {
     "saved": marks.star,
     "unsaved": lambda states: marks.star(states, False),
 }
+
+
+class _Pages:
+    """The ways through a list. A first sync takes hundreds of pages."""
+
+    def __init__(self, states: Callable[[], QuerySet[EntryState]]) -> None:
+        def ids() -> QuerySet[Any, Any]:
+            return states().filter(entry__lt=slot("ceiling")).values_list("entry")
+
+        self.after = Prepared(lambda: ids().filter(entry__gt=slot("key")).order_by("entry_id")[:PAGE_SIZE])
+        self.before = Prepared(lambda: ids().filter(entry__lt=slot("key")).order_by("-entry_id")[:PAGE_SIZE])
+        self.total = Prepared(lambda: ids().values("user").annotate(total=Count("*")).values_list("total"))
+
+
+_ALL_ITEMS = _Pages(lambda: states_in(slot("user"), Stream.ALL))
 
 
 @csrf_exempt
@@ -152,22 +168,7 @@ class _Call:
         }
 
     def _items(self) -> dict[str, Any]:
-        states = states_in(self.user, Stream.ALL)
-        if feed_ids := self.given.numbers("feed_ids"):
-            states = self._in_feeds(feed_ids)
-        elif group_ids := self.given.numbers("group_ids"):
-            states = self._in_groups(group_ids)
-        states = states.filter(entry__lt=self._ceiling)
-        if "with_ids" in self.given:
-            page = (
-                states_of(self.user, self.given.numbers("with_ids"))
-                .filter(entry__lt=self._ceiling)
-                .order_by("entry_id")
-            )
-        elif self.given.text("max_id") and not self.given.number("since_id"):
-            page = states.filter(entry__lt=self.given.number("max_id") or self._ceiling).order_by("-entry_id")
-        else:
-            page = states.filter(entry__gt=self.given.number("since_id")).order_by("entry_id")
+        entry_ids, total = self._page()
         items = [
             {
                 "id": entry.id,
@@ -180,9 +181,26 @@ class _Call:
                 "is_read": int(entry.read),
                 "created_on_time": int(entry.date.timestamp()),
             }
-            for entry in read_entries(self.user, list(page.values_list("entry", flat=True)[:PAGE_SIZE]))
+            for entry in read_entries(self.user, entry_ids)
         ]
-        return {"items": items, "total_items": states.count()}
+        return {"items": items, "total_items": total}
+
+    def _page(self) -> tuple[list[int], int]:
+        """The ids that are asked for, and how many items there are in all."""
+        given, bounds = self.given, {"user": self.user.pk, "ceiling": self._ceiling}
+        feed_ids, group_ids = given.numbers("feed_ids"), given.numbers("group_ids")
+        if feed_ids or group_ids:
+            states = self._in_feeds(feed_ids) if feed_ids else self._in_groups(group_ids)
+            pages = _Pages(lambda: states)
+        else:
+            pages = _ALL_ITEMS
+        if "with_ids" in given:
+            ids = sorted({key for key in given.numbers("with_ids") if key < self._ceiling})[:PAGE_SIZE]
+        elif given.text("max_id") and not given.number("since_id"):
+            ids = [key for (key,) in pages.before(key=given.number("max_id") or self._ceiling, **bounds)]
+        else:
+            ids = [key for (key,) in pages.after(key=given.number("since_id"), **bounds)]
+        return ids, sum(count for (count,) in pages.total(**bounds))
 
     def _ids(self, stream: Stream) -> str:
         ids = states_in(self.user, stream).filter(entry__lt=self._ceiling).values_list("entry", flat=True)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
+from feeds.api.prepared import IDS, Prepared, slot
 from feeds.models import EntryState, Folder, Subscription, User
 from feeds.reading.folders import FolderNode, Membership, folder_tree, folders_of, walk
 from feeds.reading.origins import Origin, origin_columns
@@ -29,17 +30,22 @@ class Followed(NamedTuple):
 
 def followed_by(user: User, among: Collection[int] | None = None) -> dict[int, Followed]:
     """By id. All the user's subscriptions, or those with the given ids."""
-    subscriptions = Subscription.objects.filter(user=user).order_by("pk")
-    if among is not None:
-        subscriptions = subscriptions.filter(pk__in=among)
-    own = ("site_url", "feed__site_url", "feed__succeeded_at")
-    rows: QuerySet[Any, Any] = subscriptions.values_list(*own, "feed__url", *origin_columns())
+    rows = _all_subscriptions(user=user.pk) if among is None else _some_subscriptions(user=user.pk, ids=among)
     folders, found = folders_of(user), {}
     for imported_site, site, succeeded_at, url, *columns in rows:
         origin = Origin.of(*columns)
         key, site = origin.subscription_id, site or imported_site or front_page(url)
         found[key] = Followed(key, origin.name, url, site, origin.icon_id, succeeded_at, folders[key])
     return found
+
+
+def _subscriptions() -> QuerySet[Any, Any]:
+    columns = ("site_url", "feed__site_url", "feed__succeeded_at", "feed__url", *origin_columns())
+    return Subscription.objects.filter(user=slot("user")).order_by("pk").values_list(*columns)
+
+
+_all_subscriptions = Prepared(_subscriptions)
+_some_subscriptions = Prepared(lambda: _subscriptions().filter(pk__in=IDS))
 
 
 def front_page(url: str) -> str:

@@ -1,15 +1,15 @@
 """What the endpoints that need no session share."""
 
-import json
 from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
+from pydantic_core import to_json
 
 
 def json_reply(content: Any, status: int = 200) -> HttpResponse:
-    return HttpResponse(json.dumps(content, separators=(",", ":")), "application/json", status)
+    return HttpResponse(to_json(content), "application/json", status)
 
 
 def text_reply(text: str, status: int = 200) -> HttpResponse:

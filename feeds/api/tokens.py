@@ -3,11 +3,15 @@
 import hashlib
 import secrets
 from datetime import timedelta
+from typing import Any
 
+from django.db import DEFAULT_DB_ALIAS
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from feeds.api.prepared import Prepared, slot
 from feeds.models import ApiToken, User
 from feeds.reading.names import clean_name
 from feeds.throttle import Limit, LimitReached, count_failure
@@ -19,6 +23,7 @@ _TOKEN_BYTES = 20
 USE_PRECISION = timedelta(minutes=5)
 # Room for someone who mistypes, and for an app that retries.
 MAX_FAILURES = 20
+_USER_COLUMNS = [field.attname for field in User._meta.concrete_fields]
 
 
 class TokenRefused(ScrapeError):
@@ -50,26 +55,33 @@ def create_token(user: User, name: str) -> str:
 
 def authenticate(request: HttpRequest, token: str, username: str | None = None) -> User:
     """Raises TokenRefused. A valid token is never throttled: behind a proxy, every client has the same address."""
-    return _owner(request, "digest", token, username)
+    return _owner(request, _by_token, token, username)
 
 
 def authenticate_fever(request: HttpRequest, api_key: str) -> User:
-    return _owner(request, "fever_digest", api_key.lower(), None)
+    return _owner(request, _by_fever_key, api_key.lower(), None)
 
 
-def _owner(request: HttpRequest, column: str, secret: str, username: str | None) -> User:
+def _holder(column: str) -> QuerySet[Any, Any]:
+    tokens = ApiToken.objects.filter(user__is_active=True, **{column: slot("digest")})
+    return tokens.values_list("pk", "used_at", *(f"user__{name}" for name in _USER_COLUMNS))
+
+
+_by_token = Prepared(lambda: _holder("digest"))
+_by_fever_key = Prepared(lambda: _holder("fever_digest"))
+
+
+def _owner(request: HttpRequest, find: Prepared, secret: str, username: str | None) -> User:
     if not (secret := secret.strip()):
         raise BadToken
-    token = ApiToken.objects.select_related("user").filter(**{column: _digest(secret)}).first()
-    # Phones capitalise the first letter of a name.
-    if not (token and token.user.is_active) or (
-        username is not None and username.strip().casefold() != token.user.username.casefold()
-    ):
-        raise _refusal(request.META.get("REMOTE_ADDR", ""))
-    now = timezone.now()
-    if not token.used_at or now - token.used_at > USE_PRECISION:
-        ApiToken.objects.filter(pk=token.pk).update(used_at=now)
-    return token.user
+    for key, used_at, *columns in find(digest=_digest(secret)):
+        user, now = User.from_db(DEFAULT_DB_ALIAS, _USER_COLUMNS, columns), timezone.now()
+        # Phones capitalise the first letter of a name.
+        if username is None or username.strip().casefold() == user.username.casefold():
+            if not used_at or now - used_at > USE_PRECISION:
+                ApiToken.objects.filter(pk=key).update(used_at=now)
+            return user
+    raise _refusal(request.META.get("REMOTE_ADDR", ""))
 
 
 def _refusal(address: str) -> TokenRefused:

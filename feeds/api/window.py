@@ -6,11 +6,14 @@ held entry waits with it: no longer than that entry does, and so never past its 
 """
 
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from feeds.api.prepared import Prepared, slot
 from feeds.models import Entry, EntryState, User
+from feeds.reading.timeline import shown
 from feeds.sources.full_text import MAX_HOLD
 
 # An entry is stamped a moment before it is committed, and a reply is dated a moment after it was read.
@@ -20,8 +23,8 @@ _OVERLAP = timedelta(seconds=1)
 def ceiling(user: User) -> int:
     """The user's entries with lower ids are released."""
     # First, because an entry that arrives between the two queries may be one to hold.
-    newest = Entry.objects.order_by("-pk").values_list("pk", flat=True).first() or 0
-    return _first(_held(timezone.now(), user)) or newest + 1
+    newest: int = max((key for (key,) in _newest()), default=0)
+    return _first_held(timezone.now(), user) or newest + 1
 
 
 def released(user: User, states: QuerySet[EntryState]) -> QuerySet[EntryState]:
@@ -33,7 +36,7 @@ def new_since(states: QuerySet[EntryState], moment: datetime) -> QuerySet[EntryS
     moment -= _OVERLAP
     new = Q(entry__arrived__gte=moment) | Q(subscription__created_at__gte=moment)
     # Anyone's, since the subscription that this user was waiting for may be gone by now.
-    if first_held := _first(_held(moment)):
+    if first_held := _first_held(moment):
         new |= Q(entry__gte=first_held)
     return states.filter(new)
 
@@ -43,19 +46,34 @@ def known_at(user: User, states: QuerySet[EntryState], moment: datetime | None) 
     states = released(user, states)
     if moment is None:
         return states
-    if first_held := _first(_held(moment, user)):
+    if first_held := _first_held(moment, user):
         states = states.filter(entry__lt=first_held)
     return states.filter(entry__arrived__lte=moment, subscription__created_at__lte=moment)
 
 
-def _held(moment: datetime, user: User | None = None) -> QuerySet[Entry]:
-    entries = Entry.objects.filter(held_until__gt=moment, held_until__lte=moment + MAX_HOLD, arrived__lte=moment)
-    if user:
-        waiting = EntryState.objects.filter(entry=OuterRef("pk"), user=user, hidden=False, subscription__full_text=True)
-        entries = entries.filter(Exists(waiting))
-    return entries
-
-
-def _first(entries: QuerySet[Entry]) -> int | None:
+def _first_held(moment: datetime, user: User | None = None) -> int | None:
+    span = {"moment": moment, "latest": moment + MAX_HOLD}
     # Asked for the least id, a database would walk the whole table in the order of its ids.
-    return min(entries.values_list("pk", flat=True), default=None)
+    return min(
+        (key for (key,) in (_held_for(user=user.pk, **span) if user else _held_for_anyone(**span))), default=None
+    )
+
+
+def _held() -> QuerySet[Any, Any]:
+    moment = slot("moment")
+    return Entry.objects.filter(held_until__gt=moment, held_until__lte=slot("latest"), arrived__lte=moment).values_list(
+        "pk"
+    )
+
+
+_held_for_anyone = Prepared(_held)
+
+
+@Prepared
+def _held_for() -> QuerySet[Any, Any]:
+    return _held().filter(Exists(shown().filter(entry=OuterRef("pk"), user=slot("user"), subscription__full_text=True)))
+
+
+@Prepared
+def _newest() -> QuerySet[Any, Any]:
+    return Entry.objects.order_by("-pk").values_list("pk")[:1]

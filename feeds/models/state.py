@@ -50,7 +50,7 @@ class EntryState(models.Model):
             # First and widest: with no statistics, SQLite takes the narrowest index that fits, or else the latest.
             Index(fields=["user", "date", "entry", "story", "hidden"], name="state_by_user"),
             # Sync clients page by id.
-            Index(fields=["user", "entry"], condition=Q(hidden=False), name="state_by_arrival"),
+            Index(fields=["user", "entry", "story", "hidden"], condition=Q(hidden=False), name="state_by_arrival"),
             Index(fields=["subscription", "date", "entry"], name="state_by_subscription"),
             Index(fields=["user", "date", "entry", "story"], condition=UNREAD, name="state_unread"),
             Index(fields=["user", "subscription"], condition=UNREAD, name="state_unread_counts"),
