@@ -1,5 +1,6 @@
 """The list that an address names."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from urllib.parse import urlencode
@@ -18,7 +19,11 @@ from scrapers.markup.text import one_line
 # Fills the tallest screen twice over.
 PAGE_SIZE = 40
 _TITLES = {Stream.UNREAD: _("Unread"), Stream.TODAY: _("Today"), Stream.STARRED: _("Starred"), Stream.ALL: _("All")}
-_OWNED = {"feed": access.subscription_of, "folder": access.folder_of, "label": access.label_of}
+_OWNED: dict[str, Callable[[User, int], Scope]] = {
+    "feed": access.subscription_of,
+    "folder": access.folder_of,
+    "label": access.label_of,
+}
 
 
 @dataclass(frozen=True)
@@ -104,7 +109,7 @@ def choice_of(request: HttpRequest, kind: str, key: int = 0) -> Choice:
         kind=kind,
         scope=scope,
         unread_only=False,
-        order=asked["order"] if asked.get("order") in orders else usual,  # type: ignore[arg-type]
+        order=asked["order"] if asked.get("order") in orders else usual,
         upto=number(asked.get("upto", "")) if "upto" in asked else high_water(),
         query=one_line(asked.get("q", "")) if is_search else "",
     )

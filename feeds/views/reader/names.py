@@ -26,7 +26,7 @@ def entry_labels(request: HttpRequest, key: int) -> HttpResponse:
     user = user_of(request)
     state = state_of(user, key)
     if one_line(request.POST.get("name", "")).strip():
-        state.labels.add(label_named(user, request.POST["name"]))  # type: ignore[arg-type]
+        state.labels.add(label_named(user, request.POST["name"]))
     elif chosen := request.POST.get("label"):
         change = state.labels.add if "on" in request.POST else state.labels.remove
         change(label_of(user, number(chosen)))

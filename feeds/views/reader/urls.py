@@ -1,7 +1,16 @@
-from django.urls import URLPattern, path
+from django.urls import URLPattern, path, register_converter
+from django.urls.converters import IntConverter
 
 from feeds.views import proxy
 from feeds.views.reader import actions, article, lists, names, preferences, web_app
+
+
+class _Id(IntConverter):
+    # A longer number names nothing, and SQLite refuses to look for it.
+    regex = "[0-9]{1,18}"
+
+
+register_converter(_Id, "id")
 
 
 def _list(route: str, kind: str, name: str) -> list[URLPattern]:
@@ -19,12 +28,12 @@ def _list(route: str, kind: str, name: str) -> list[URLPattern]:
 
 urlpatterns = [
     *_list("", "unread", "home"),
-    path("entry/<int:key>/", article.article, name="entry"),
-    path("entry/<int:key>/text", article.text, name="entry_text"),
-    path("entry/<int:key>/awaited", article.awaited_text, name="awaited_text"),
-    path("entry/<int:key>/played", article.played, name="entry_played"),
-    path("entry/<int:key>/labels", names.entry_labels, name="entry_labels"),
-    path("icon/<int:key>", proxy.icon, name="icon"),
+    path("entry/<id:key>/", article.article, name="entry"),
+    path("entry/<id:key>/text", article.text, name="entry_text"),
+    path("entry/<id:key>/awaited", article.awaited_text, name="awaited_text"),
+    path("entry/<id:key>/played", article.played, name="entry_played"),
+    path("entry/<id:key>/labels", names.entry_labels, name="entry_labels"),
+    path("icon/<id:key>", proxy.icon, name="icon"),
     path("image/<token>", proxy.image, name="image"),
     path("marks", actions.mark, name="marks"),
     path("marks/undo", actions.undo, name="undo_marks"),
@@ -32,15 +41,15 @@ urlpatterns = [
     *_list("today/", "today", "today"),
     *_list("starred/", "starred", "starred"),
     *_list("all/", "all", "all"),
-    *_list("feed/<int:key>/", "feed", "subscription"),
-    *_list("folder/<int:key>/", "folder", "folder"),
-    path("folder/<int:key>/collapse", actions.collapse_folder, name="collapse_folder"),
-    *_list("label/<int:key>/", "label", "label"),
-    path("label/<int:key>/rename", names.rename_label, name="rename_label"),
-    path("label/<int:key>/delete", names.delete_label, name="delete_label"),
+    *_list("feed/<id:key>/", "feed", "subscription"),
+    *_list("folder/<id:key>/", "folder", "folder"),
+    path("folder/<id:key>/collapse", actions.collapse_folder, name="collapse_folder"),
+    *_list("label/<id:key>/", "label", "label"),
+    path("label/<id:key>/rename", names.rename_label, name="rename_label"),
+    path("label/<id:key>/delete", names.delete_label, name="delete_label"),
     *_list("search/", "search", "search"),
     path("search/save", names.save_search, name="save_search"),
-    path("search/<int:key>/forget", names.forget_search, name="forget_search"),
+    path("search/<id:key>/forget", names.forget_search, name="forget_search"),
     path("preferences/", preferences.preferences, name="preferences"),
     path("preferences/one", preferences.prefer, name="prefer"),
     path("app.webmanifest", web_app.manifest, name="manifest"),
