@@ -9,13 +9,13 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import refresh, sync
+from benchmarks import refresh, render, sync
 from benchmarks.processes import BenchmarkError
 from benchmarks.report import Results, table
 from benchmarks.setup import Setup
 
 # To add a suite, write a module with such a function and name it here.
-SUITES: dict[str, Callable[[Setup], Results]] = {"refresh": refresh.run, "sync": sync.run}
+SUITES: dict[str, Callable[[Setup], Results]] = {"refresh": refresh.run, "sync": sync.run, "render": render.run}
 
 
 def positive(text: str) -> int:

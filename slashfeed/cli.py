@@ -16,6 +16,8 @@ def main() -> None:
     if sys.argv[1:] in (["--version"], ["version"]):
         print(version("slashfeed"))
         return
+    # The database, backups and archives are private, whichever folder they are put in.
+    os.umask(0o077)
     module = os.environ.setdefault("DJANGO_SETTINGS_MODULE", "slashfeed.settings")
     try:
         # Left to Django, a bad setting would come out as "Unknown command".

@@ -3,6 +3,8 @@ from hypothesis import settings
 
 from scrapers.net.client import Client
 from scrapers.net.guard import Guard
+from tests.support.parts import missing
+from tests.support.postgres import new_database, programs, throwaway_postgres
 from tests.support.web import WebServer
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
@@ -34,3 +36,19 @@ def http():
     client = Client(Guard.allowing("127.0.0.0/8"))
     yield client
     client.close()
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    try:
+        programs()
+    except SystemExit:
+        missing("PostgreSQL")
+    with throwaway_postgres() as url:
+        yield url
+
+
+@pytest.fixture
+def postgres_url(postgres_server):
+    """Of an empty database."""
+    return new_database(postgres_server)

@@ -5,12 +5,14 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import TypeVar
 
+from django.db import OperationalError, close_old_connections
+
 from feeds.models import Work
 from feeds.sources import tally
 from feeds.sources.leases import Run
 from feeds.sources.tally import Outcome
 from feeds.sources.visitor import SiteBusy, Visitor
-from scrapers.errors import ScrapeError
+from scrapers.errors import Deferred, ScrapeError
 from scrapers.markup.text import shorten, without_controls
 
 logger = logging.getLogger(__name__)
@@ -20,6 +22,7 @@ Result = TypeVar("Result")
 
 # Even a full batch of servers that hang is then over in two rounds, well within a task's time.
 THREADS = 25
+DATABASE_RETRY_SECONDS = 10
 # Room for a cause and its remedy.
 _LOGGED_LENGTH = 300
 
@@ -59,6 +62,11 @@ def run_batch(
                 except ScrapeError as error:
                     fail(row, error)
                     outcome = Outcome.of_error(error)
+                except OperationalError as error:
+                    # A full disk or a lost connection is no fault of this row's.
+                    close_old_connections()
+                    fail(row, delay := Deferred(f"The database could not be written: {error}", DATABASE_RETRY_SECONDS))
+                    outcome = Outcome.of_error(delay)
                 except Exception as error:
                     logger.exception("%s %s could not be processed", row._meta.model_name, row.pk)
                     fault = ScrapeError(f"SlashFeed met an unexpected {type(error).__name__}. Its log has details.")

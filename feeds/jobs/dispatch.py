@@ -6,6 +6,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
+from django.db import Error as DatabaseFault
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -68,7 +69,11 @@ def has_workers() -> bool:
 
 def run_task(lease_id: int) -> None:
     if lease := leases.start(lease_id):
-        perform(LANES[lease.lane], Run(lease_id))
+        try:
+            perform(LANES[lease.lane], Run(lease_id))
+        except DatabaseFault:
+            # The lease could not be ended. That of a dead process is reaped as soon as the database is back.
+            raise SystemExit(1) from None
         dispatch()
 
 

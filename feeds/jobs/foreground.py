@@ -2,6 +2,8 @@
 
 import time
 from collections.abc import Callable, Collection
+from functools import reduce
+from operator import or_
 from typing import Any
 
 from django.conf import settings
@@ -85,6 +87,7 @@ def fetch_page(user: User, url: str, wanted: FetchSettings, *, rendered: bool) -
 def _drain(rows: QuerySet[Any], progress: Progress, later: int = 0) -> None:
     """A row that changes lanes falls due again at once, and so is picked up; one that has failed does not."""
     lanes = [lane for lane in LANES.values() if lane.model is rows.model]
+    rows = rows.filter(reduce(or_, (lane.condition() for lane in lanes)))
     while left := (due := rows.filter(due_at__lte=timezone.now())).count():
         progress(left + later)
         if not any(_run_batch(lane, due) for lane in lanes):

@@ -9,13 +9,27 @@ from django.utils import timezone
 from django_q.models import Schedule, Task
 
 from feeds.jobs.dispatch import GROUP_TIMEOUT
-from feeds.models import Feed, FeedEvent, Icon, Preview, RobotsFile, Site, Snapshot, WorkerGroup
+from feeds.models import (
+    Feed,
+    FeedEvent,
+    FullTextRequest,
+    Icon,
+    Notification,
+    Preview,
+    RobotsFile,
+    Site,
+    Snapshot,
+    WorkerGroup,
+)
 from feeds.search import index
+from feeds.sources.retention import purge
 from feeds.sources.twins import forget_old_keys
 from feeds.sources.visitor import ROBOTS_LIFETIME
 
 # Of each kind, so that a run of polls does not push out the way back from a change of rules.
 KEPT_EVENTS = 20
+# Beyond the longest interval that a user can choose.
+LONGEST_WAIT = timedelta(days=8)
 PREVIEW_LIFETIME = timedelta(hours=6)
 FAILED_TASK_LIFETIME = timedelta(days=7)
 
@@ -25,9 +39,14 @@ _SCHEDULES = {
 }
 
 
-def install_schedules() -> None:
+def start_clock() -> None:
+    """At start-up, and when the clock has been put back: times set by a clock that ran ahead would be far off."""
+    now = timezone.now()
+    Feed.objects.filter(checked_at__gt=now).exclude(due_at=None).update(due_at=now)
+    for model in (Feed, FullTextRequest, Notification):
+        model.objects.filter(due_at__gt=now + LONGEST_WAIT).update(due_at=now)
     for function, schedule in _SCHEDULES.items():
-        Schedule.objects.update_or_create(func=function, defaults={**schedule, "next_run": timezone.now()})
+        Schedule.objects.update_or_create(func=function, defaults={**schedule, "next_run": now})
 
 
 def prune() -> None:
@@ -47,4 +66,5 @@ def prune() -> None:
     # Those of a user who was deleted.
     Feed.objects.filter(subscriptions=None).delete()
     Icon.objects.filter(feeds=None).delete()
+    purge()
     index.tidy()

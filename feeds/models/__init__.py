@@ -16,6 +16,7 @@ from feeds.models.story import StoryKey, Twin
 from feeds.models.subscription import Folder, Subscription
 from feeds.models.tally import Tally
 from feeds.models.tokens import ApiToken
+from feeds.models.tombstone import Tombstone
 from feeds.models.user import User
 from feeds.models.work import Lease, Queue, Work, WorkerGroup
 
@@ -52,6 +53,7 @@ __all__ = [
     "StoryKey",
     "Subscription",
     "Tally",
+    "Tombstone",
     "Twin",
     "User",
     "Work",

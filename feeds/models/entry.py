@@ -7,7 +7,21 @@ from feeds.models.work import Work
 SUMMARY_LENGTH = 200
 
 
-class Entry(models.Model):
+class Recognisable(models.Model):
+    """By these an item is recognised when it comes again."""
+
+    fingerprint = models.BigIntegerField(default=0)
+    guid_hash = models.BigIntegerField(default=0)
+    url_hash = models.BigIntegerField(default=0)
+    title_hash = models.BigIntegerField(default=0)
+    text_hash = models.BigIntegerField(default=0)
+    date_hash = models.BigIntegerField(default=0)
+
+    class Meta:
+        abstract = True
+
+
+class Entry(Recognisable):
     """Narrow, because lists read many. Ids only grow, and are never used again."""
 
     feed = models.ForeignKey(Feed, models.CASCADE, related_name="entries", db_index=False)
@@ -26,14 +40,6 @@ class Entry(models.Model):
     in_backlog = models.BooleanField(default=False)
     # Until when it is, or was, kept from sync clients for its full text to come. Null if it never was.
     held_until = models.DateTimeField(null=True)
-
-    # By these an item is recognised when it comes again.
-    fingerprint = models.BigIntegerField(default=0)
-    guid_hash = models.BigIntegerField(default=0)
-    url_hash = models.BigIntegerField(default=0)
-    title_hash = models.BigIntegerField(default=0)
-    text_hash = models.BigIntegerField(default=0)
-    date_hash = models.BigIntegerField(default=0)
 
     class Meta:
         verbose_name_plural = "entries"

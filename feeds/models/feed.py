@@ -81,6 +81,7 @@ class Feed(Work, FetchSettings):
     moved_to = models.TextField(blank=True, editable=False)
     # The hashes of the addresses that it has moved from, by which an old OPML file still finds it.
     former_url_hashes = models.JSONField(default=list, editable=False)
+    has_tombstones = models.BooleanField(default=False, editable=False)
     packed_fingerprints = models.BinaryField(default=b"")
 
     class Meta:

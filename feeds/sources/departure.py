@@ -6,10 +6,12 @@ from typing import Any
 from django.db.models import QuerySet
 
 from feeds.models import Entry, EntryState, Feed, Subscription, User
+from feeds.models.cascade import delete_unloaded
 from feeds.models.locks import ENTRIES_LOCK, serialized
+from feeds.reading.plain_rows import written_out
 from feeds.sources.subscriptions import unfollow
 
-# Rows for one transaction. All at once would keep every other writer waiting, and hold them all in memory.
+# Rows for one transaction. All at once would keep every other writer waiting.
 STEP = 5000
 # SQLite does not queue its writers: one that waits gets in only if it finds the lock free.
 _PAUSE_SECONDS = 0.03
@@ -32,7 +34,7 @@ def _delete_in_steps(rows: QuerySet[Any]) -> None:
         # The lock keeps anyone from joining a feed between the choice of its entries and their deletion.
         with serialized(ENTRIES_LOCK):
             keys = list(rows.values_list("pk", flat=True)[:STEP])
-            rows.model.objects.filter(pk__in=keys).only("pk").delete()
+            delete_unloaded(rows.model.objects.filter(pk__in=written_out(keys)))
         if len(keys) < STEP:
             return
         time.sleep(_PAUSE_SECONDS)

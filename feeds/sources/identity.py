@@ -92,7 +92,20 @@ def match(items: Sequence[Identity], stored: Mapping[int, Identity], present: Co
             if unique and (key := by_key.get(value)) is not None and test.confirms(items[position], free[key]):
                 matches[position] = key
                 del free[key]
-    return matches
+    return matches | _moved_together({at: items[at] for at, key in matches.items() if key is None}, free, in_source)
+
+
+def _moved_together(new: Mapping[int, Identity], free: Mapping[int, Identity], page: list[Identity]) -> dict[int, int]:
+    """One title proves nothing. Many of a listing's titles under new addresses are a site that has moved its posts."""
+    titles = Counter(item.title for item in page)
+    by_title = {entry.title: key for key, entry in sorted(free.items()) if entry.title}
+    moved = {
+        position: key
+        for position, item in new.items()
+        if item.guid == item.url != 0 and titles[item.title] == 1 and (key := by_title.get(item.title))
+        if not (item.date and free[key].date and abs(item.date - free[key].date) > _DAY)
+    }
+    return moved if len(moved) > 1 and len(moved) * 4 >= len(page) else {}
 
 
 def _repeat_key(item: Identity) -> Identity:

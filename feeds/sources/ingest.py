@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import F, Q
 from django.utils import timezone
 
 from feeds.models import Entry, EntryBody, EntryState, Feed
@@ -64,7 +64,7 @@ def ingest(feed: Feed, incoming: Sequence[Incoming], unchanged: Collection[int])
         fingerprints = {row[0]: row[1] for row in rows}
         edited = []
         for position, entry_id in matches.items():
-            if entry_id and fingerprints[entry_id] != incoming[position].item.fingerprint:
+            if entry_id and entry_id > 0 and fingerprints[entry_id] != incoming[position].item.fingerprint:
                 _update(entry_id, incoming[position])
                 edited.append(entry_id)
         index.refresh(edited)
@@ -73,13 +73,15 @@ def ingest(feed: Feed, incoming: Sequence[Incoming], unchanged: Collection[int])
 
 
 def _likely_entries(feed: Feed, identities: list[Identity]) -> list[tuple[int, ...]]:
-    entries = Entry.objects.filter(feed_id=feed.pk)
+    """Each is an id, a fingerprint and an identity. That of a tombstone has a negative id."""
+    likely = Q()
     if len(identities) <= _MAX_LOOKUPS and feed.succeeded_at:
-        likely = Q()
         for column, values in zip(IDENTITY_COLUMNS, zip(*identities, strict=True), strict=True):
             likely |= Q(**{f"{column}__in": set(values) - {0}})
-        entries = entries.filter(likely)
-    return list(entries.values_list("id", "fingerprint", *IDENTITY_COLUMNS))
+    rows = list(Entry.objects.filter(likely, feed_id=feed.pk).values_list("id", "fingerprint", *IDENTITY_COLUMNS))
+    if feed.has_tombstones:
+        rows += feed.tombstones.filter(likely).values_list(-F("id"), "fingerprint", *IDENTITY_COLUMNS)
+    return rows
 
 
 def add_new(feed: Feed, new: list[Incoming], *, in_backlog: bool = False) -> list[int]:

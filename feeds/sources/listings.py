@@ -16,7 +16,11 @@ from scrapers.syndication.document import ParsedFeed
 def known_items(feed: Feed) -> list[Item]:
     """The items of the last good poll."""
     entries = feed.entries.filter(fingerprint__in=feed.fingerprints).order_by("-id")
-    return [Item(url, title, published=date) for url, title, date in entries.values_list("url", "title", "published")]
+    rows = entries.values_list("url", "title", "body__feed_html", "published", "date_hash")
+    # A date with no hash came from the article's page or was relative, and the card cannot be expected to have it.
+    return [
+        Item(url, title, content=html, published=date if stated else None) for url, title, html, date, stated in rows
+    ]
 
 
 def read_page(feed: Feed, page: Page, known: Sequence[Item]) -> tuple[Listing, Rules]:

@@ -61,6 +61,8 @@ def _join(old: Feed, new: Feed) -> None:
             Subscription.objects.filter(pk=subscription.pk).update(feed=new)
             missing = new.entries.filter(fingerprint__in=new.fingerprints).exclude(states__user=subscription.user_id)
             deliver([subscription], dict(missing.values_list("pk", "date")))
+    if old.tombstones.update(feed=new):
+        Feed.objects.filter(pk=new.pk).update(has_tombstones=True)
     old.delete()
     apply_wishes(new)
 

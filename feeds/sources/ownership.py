@@ -5,10 +5,11 @@ from copy import copy
 from django.db import transaction
 from django.utils import timezone
 
-from feeds.models import Entry, EntryBody, EntryState, Feed, FullTextRequest, Subscription
+from feeds.models import Entry, EntryBody, EntryState, Feed, FullTextRequest, Subscription, Tombstone
 from feeds.models.locks import ENTRIES_LOCK, serialized
 from feeds.models.rows import update_row
 from feeds.search import index
+from feeds.sources.ingest import IDENTITY_COLUMNS
 from feeds.sources.rule_changes import keep_snapshot, store_rules
 from feeds.sources.wishes import apply_wishes
 from scrapers.listing.rules import Rules
@@ -68,4 +69,6 @@ def _copy_entries(subscription: Subscription, source: Feed, target: Feed) -> Non
         update_row(EntryState, {"entry_id": old_id, "user_id": subscription.user_id}, moved)
         if pending := FullTextRequest.objects.filter(entry=old_id).first():
             FullTextRequest.objects.create(entry=entry, site=pending.site)
+    buried = source.tombstones.values("fingerprint", *IDENTITY_COLUMNS)
+    Tombstone.objects.bulk_create(Tombstone(feed=target, **row) for row in buried)
     index.refresh(list(target.entries.values_list("pk", flat=True)))

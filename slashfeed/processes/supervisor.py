@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import math
 import signal
 import time
 from collections.abc import Sequence
@@ -11,9 +12,10 @@ from django.db import Error as DatabaseFault
 from django.db import close_old_connections
 
 from feeds.jobs.dispatch import dispatch
-from feeds.jobs.upkeep import install_schedules
+from feeds.jobs.upkeep import start_clock
 from feeds.sources import leases
 from slashfeed.processes.child import Child
+from slashfeed.processes.presence import using_data_folder
 from slashfeed.processes.workers import Workers
 
 logger = logging.getLogger(__name__)
@@ -25,27 +27,28 @@ DISPATCH_SECONDS = 2
 RESTART_SECONDS = 2
 
 
+@using_data_folder()
 def supervise(children: Sequence[Child]) -> None:
     stop_signals: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, lambda number, frame: stop_signals.append(number))
     workers = [child for child in children if isinstance(child, Workers)]
-    if workers:
-        install_schedules()
     for group in workers:
         leases.give_back(group.queue)
     # The collector would otherwise write to, and so unshare, every page that the children inherit.
     gc.collect()
     gc.freeze()
-    last_dispatch = -float("inf")
+    last_dispatch, last_time = -math.inf, math.inf
     try:
         while not stop_signals:
             try:
                 for child in children:
                     _tend(child)
                 if workers and time.monotonic() - last_dispatch > DISPATCH_SECONDS:
-                    last_dispatch = time.monotonic()
+                    if time.time() < last_time:
+                        start_clock()
+                    last_dispatch, last_time = time.monotonic(), time.time()
                     dispatch()
             except DatabaseFault as error:
                 logger.error("The database cannot be used: %s", str(error).strip().partition("\n")[0])

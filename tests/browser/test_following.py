@@ -33,7 +33,7 @@ def test_a_page_is_followed_by_keyboard_alone(page, site, any_width, accessible)
 
 def test_clicks_in_an_inert_copy_of_the_page_set_the_rules(page, user, site, accessible):
     honest = site.server.routes["/news/"]
-    attack = "<script>parent.document.title = 'taken'</script><img src=/favicon.ico onload=\"parent.document.title = 'taken'\">"
+    attack = '<script>{0}</script><img src=/favicon.ico onload="{0}">'.format("parent.document.title = 'taken'")
     site.server["/news/"] = lambda hit: honest(hit) + attack
     subscription = make_subscription(user, site.news_url, (Rule("nav a"),))
     poll(subscription.feed)

@@ -13,17 +13,21 @@ import httpx
 import psutil
 
 from tests.support.parts import free_port, wait_for
+from tests.support.postgres import new_database, postgres_query
 
 PASSWORD = "a long test password"
 _COMMAND = [sys.executable, "-m", "slashfeed"]
 
 
 class Instance:
+    """On SQLite, or on a database of its own where the tests run on PostgreSQL."""
+
     def __init__(self, folder, **settings):
         self.folder = Path(folder)
         self.log = self.folder / "serve.log"
         self.url = f"http://127.0.0.1:{free_port()}"
         self.process = None
+        self._parts = []
         ours = ("SLASHFEED_", "DJANGO_", "DATABASE_URL")
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(ours)} | {
             "SLASHFEED_DATA_DIR": str(self.folder / "data"),
@@ -34,6 +38,8 @@ class Instance:
             "DJANGO_SUPERUSER_PASSWORD": PASSWORD,
             **settings,
         }
+        if "DATABASE_URL" not in settings and (shared := os.environ.get("TEST_DATABASE_URL")):
+            self.env["DATABASE_URL"] = new_database(shared)
 
     def __enter__(self):
         return self
@@ -41,6 +47,9 @@ class Instance:
     def __exit__(self, *error):
         if self.process and self.process.poll() is None:
             self.stop()
+        for part in self._parts:
+            part.kill()
+            part.wait()
         for process in self.processes():
             with suppress(psutil.Error):
                 process.kill()
@@ -54,10 +63,14 @@ class Instance:
     def add_user(self, name="admin"):
         self.run("createsuperuser", "--noinput", "--username", name, "--email", "")
 
-    def serve(self):
+    def start(self, *arguments):
         with self.log.open("a") as log:
-            command = [*_COMMAND, "serve", "--bind", self.url.removeprefix("http://")]
-            self.process = subprocess.Popen(command, env=self.env, cwd=self.folder, stdout=log, stderr=log)
+            command = [*_COMMAND, *arguments]
+            self._parts.append(subprocess.Popen(command, env=self.env, cwd=self.folder, stdout=log, stderr=log))
+        return self._parts[-1]
+
+    def serve(self):
+        self.process = self.start("serve", "--bind", self.url.removeprefix("http://"))
         wait_for(lambda: self.process.poll() is not None or self.is_healthy(), 90)
         assert self.process.poll() is None, self.log.read_text()
 
@@ -78,6 +91,8 @@ class Instance:
         found = psutil.process_iter(["cwd", "status"])
         return [p for p in found if p.info["cwd"] == str(self.folder) and p.info["status"] != psutil.STATUS_ZOMBIE]
 
-    def query(self, sql, *parameters):
+    def query(self, sql):
+        if url := self.env.get("DATABASE_URL"):
+            return postgres_query(url, sql)
         with closing(sqlite3.connect(self.folder / "data" / "slashfeed.sqlite3", timeout=60)) as database, database:
-            return database.execute(sql, parameters).fetchall()
+            return database.execute(sql).fetchall()

@@ -1,12 +1,15 @@
 """Runs a command against a throwaway PostgreSQL on loopback: `python -m tests.support.postgres pytest tests/feeds`."""
 
 import os
+import secrets
 import shutil
 import subprocess
 import sys
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
+
+import psycopg
 
 from tests.support.parts import free_port
 
@@ -39,6 +42,19 @@ def throwaway_postgres():
             yield f"postgres://slashfeed@127.0.0.1:{port}/postgres"
         finally:
             run("pg_ctl", "stop", "--mode=immediate")
+
+
+def postgres_query(url, sql):
+    with psycopg.connect(url, autocommit=True) as database:
+        cursor = database.execute(sql)
+        return cursor.fetchall() if cursor.description else []
+
+
+def new_database(server_url):
+    """The URL of an empty database on the same server."""
+    name = f"instance_{secrets.token_hex(6)}"
+    postgres_query(server_url, f"CREATE DATABASE {name}")
+    return f"{server_url.rpartition('/')[0]}/{name}"
 
 
 if __name__ == "__main__":

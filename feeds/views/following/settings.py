@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from feeds.jobs.dispatch import dispatch, start_now
-from feeds.models import FeedEvent
+from feeds.models import Feed, FeedEvent
 from feeds.reading.access import subscription_of, user_of
 from feeds.sources.health import activity_of
 from feeds.sources.ownership import own_feed, save_fetch_changes
@@ -25,6 +25,8 @@ SHOWN_RULE_CHANGES = 5
 def edit(request: HttpRequest, key: int) -> HttpResponse:
     subscription = subscription_of(user_of(request), key)
     feed = subscription.feed
+    if feed.feed_type == Feed.Type.IMPORTED:
+        return redirect("subscriptions")
     # Forms write into their instances even when they are not valid.
     form = SubscriptionForm(request.POST or None, instance=copy(subscription))
     fetch_form = FetchForm(request.POST or None, instance=copy(feed))

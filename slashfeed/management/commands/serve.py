@@ -7,6 +7,8 @@ from feeds import outbound
 from feeds.management import base
 from feeds.models import Queue
 from scrapers.browser.renderer import RendererUnavailable
+from slashfeed.backups.writing import copy_before_migrating
+from slashfeed.processes.presence import using_data_folder
 from slashfeed.processes.supervisor import supervise
 from slashfeed.processes.web import add_bind_option, listen, local_address, web_server
 from slashfeed.processes.workers import Workers
@@ -21,7 +23,9 @@ class Command(base.Command):
         add_bind_option(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        with listen(options["bind"]) as listener:
+        with listen(options["bind"]) as listener, using_data_folder():
+            if copy := copy_before_migrating():
+                self.stdout.write(f"Migrating the database. It has been copied, as it was, to {copy}")
             call_command("migrate", verbosity=0, interactive=False)
             self.check()
             children = [web_server(listener), Workers(Queue.FETCH), Workers(Queue.RENDER)]

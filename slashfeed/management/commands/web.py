@@ -16,6 +16,7 @@ class Command(base.Command):
 
     def handle(self, *args: Any, **options: Any) -> None:
         with listen(options["bind"]) as listener:
+            self.check()
             self.stdout.write(f"Listening at {local_address(listener)}/")
             self.stdout.flush()
             supervise([web_server(listener)])

@@ -9,8 +9,8 @@ from django_q.models import OrmQ, Schedule
 
 from feeds.jobs.dispatch import dispatch, perform, run_task, start_now
 from feeds.jobs.lanes import LANES
-from feeds.jobs.upkeep import KEPT_EVENTS, install_schedules, prune
-from feeds.models import Feed, FeedEvent, Lease, Queue
+from feeds.jobs.upkeep import KEPT_EVENTS, prune, start_clock
+from feeds.models import Feed, FeedEvent, Lease, Queue, Site
 from feeds.sources import leases, pacing
 from feeds.sources.full_text import request_backfill
 from scrapers.listing.rules import Rule
@@ -139,7 +139,7 @@ def test_the_foreground_takes_over_what_is_queued(feed, server):
 
 
 def test_schedules_are_installed_once():
-    install_schedules(), install_schedules()
+    start_clock(), start_clock()
     assert Schedule.objects.get(func="feeds.jobs.dispatch.dispatch").minutes == 1
 
 
@@ -148,3 +148,28 @@ def test_pruning_keeps_the_latest_events_of_each_kind(feed):
     FeedEvent.objects.bulk_create(FeedEvent(feed=feed, kind=kind) for kind in kinds)
     prune()
     assert list(feed.events.values_list("kind", flat=True)) == ["unchanged"] * KEPT_EVENTS + ["rules"]
+
+
+def test_times_set_by_a_clock_that_ran_ahead_hold_nothing_up(feed, server, settings):
+    settings.SITE_INTERVAL, ahead = 1, timezone.now() + timedelta(days=400)
+    Site.objects.create(name=feed.site, next_request_at=ahead, held_until=ahead)
+    Feed.objects.update(checked_at=ahead, due_at=ahead, lease=Lease.objects.create(created_at=ahead, started_at=ahead))
+    start_clock()
+    dispatch()
+    run_task(Lease.objects.get().pk)
+    assert Feed.objects.get().state == "ok"
+
+
+def test_a_clock_that_jumps_forward_stores_nothing_twice(feed, server):
+    def jump(hit):
+        server["/feed"] = rss("a")
+        Lease.objects.update(started_at=timezone.now() - timedelta(days=1))
+        dispatch()
+        run_task(Lease.objects.get(lane="xml").pk)
+        connection.close()
+        return rss("a")
+
+    server["/feed"] = jump
+    dispatch()
+    run_task(Lease.objects.get().pk)
+    assert (len(server.hits_on("/feed")), feed.entries.count(), Feed.objects.get().state) == (2, 1, "ok")

@@ -53,6 +53,19 @@ def test_a_redesign_is_repaired_with_no_duplicates_and_a_way_back(feed, server):
     assert feed.events.get(kind="rules").former_rules[0]["post_selector"] == "article.card"
 
 
+@pytest.mark.parametrize("card", ["card", "story"])
+def test_posts_that_all_move_to_new_addresses_stay_the_same_entries(feed, server, card):
+    poll(feed)
+    server["/list"] = cards(*NAMES, card=card).replace("/posts/", "/blog/").replace("A few", "Some")
+    assert [url.split("/")[3] for url in poll(feed).entries.values_list("url", flat=True)] == ["blog"] * len(NAMES)
+
+
+def test_one_post_that_reuses_a_title_is_new(feed, server):
+    poll(feed)
+    server["/list"] = cards(*NAMES).replace("/posts/elm", "/posts/elm-2")
+    assert poll(feed).entries.count() == len(NAMES) + 1
+
+
 def test_typed_rules_are_not_replaced_but_new_ones_are_suggested(feed, server):
     Feed.objects.update(rules_typed=True)
     succeeded = poll(feed).succeeded_at
