@@ -38,9 +38,11 @@ bench: .venv/.dev
 
 # After a change to the dependencies in pyproject.toml. Needs uv.
 LOCK := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
+# All but `meaning`, which is large and off by default.
+EVERYDAY_EXTRAS := $(addprefix --extra ,apprise documents oidc postgres s3)
 lock:
 	$(LOCK) --all-extras --group dev -o requirements/dev.txt
-	$(LOCK) --all-extras --constraint requirements/dev.txt -o requirements/base.txt
+	$(LOCK) $(EVERYDAY_EXTRAS) --constraint requirements/dev.txt -o requirements/base.txt
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "SlashFeed needs Python 3.11 or newer: try make PYTHON=python3.11")'
