@@ -24,11 +24,15 @@ _SHORTEST_HIDDEN = 12
 _URL = re.compile(r"://(?:[^\s/]*@)?(?P<host>[\w.:\[\]-]*)(?P<rest>\S*)")
 # Gunicorn goes on to repeat the request.
 _ECHO = re.compile(r"^(Error handling request|Invalid request from ip=\S*).*", re.DOTALL)
+# django-q2 logs a failed task's exception as text. Of that, this finds the frames and the kind.
+_FRAME = re.compile(r'^  File ".*", line \d+, in \S+$|^[\w.]+(?:Error|Exception|Exit)\b', re.MULTILINE)
 
 
 class Formatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         message = _ECHO.sub(r"\1", record.getMessage())
+        if record.name == "django-q" and "Traceback (most recent call last):" in message:
+            message = "\n".join([message.partition(" - ")[0], *_FRAME.findall(message)])
         if path := getattr(getattr(record, "request", None), "path", ""):
             # Some paths are keys: the first account's link, a published feed, a signed image.
             match = record.request.resolver_match  # type: ignore[attr-defined]

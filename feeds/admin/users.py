@@ -44,7 +44,7 @@ class RoleForm(forms.ModelForm[User]):
         self.initial["role"] = Role.of(self.instance)
 
 
-class AddForm(RoleForm, AdminUserCreationForm[User]):
+class AddForm(RoleForm, AdminUserCreationForm):
     pass
 
 
@@ -58,6 +58,7 @@ class ChangeForm(RoleForm, UserChangeForm[User]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["password"].help_text = ""
+        self.fields["password"].widget.template_name = "admin/feeds/user/password.html"
 
 
 class IdentityInline(admin.TabularInline[LinkedIdentity, User]):
@@ -73,6 +74,7 @@ class IdentityInline(admin.TabularInline[LinkedIdentity, User]):
 @admin.register(User)
 class UserAdmin(DjangoUserAdmin[User]):
     form, add_form = ChangeForm, AddForm
+    add_form_template = "admin/feeds/user/add_form.html"
     list_display = ("username", "role", "is_active", "subscription_count", "last_login")
     list_filter = ("is_active",)
     search_fields = ("username",)

@@ -1,10 +1,9 @@
-"""The survey as Prometheus metrics. No label holds a user, a feed or a site."""
+"""The survey in Prometheus's text format. No label holds a user, a feed or a site, so none needs escaping.
 
-from collections.abc import Iterable, Iterator, Sequence
+Not by prometheus-client: wherever that is installed, django-q2 imports it at the start of every command.
+"""
 
-from prometheus_client import generate_latest
-from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
-from prometheus_client.registry import Collector
+from collections.abc import Iterator, Sequence
 
 from feeds.jobs.dispatch import live_groups
 from feeds.jobs.lanes import LANES
@@ -19,56 +18,60 @@ _BOUNDS = [*(str(bound / 1000) for bound in BOUNDS_MS[:-1]), "+Inf"]
 _NONE_YET = Timings((0,) * len(BOUNDS_MS), 0)
 
 
-class _Survey(Collector):
-    def collect(self) -> Iterator[Metric]:
-        yield from _queues()
-        yield from _outcomes()
-        states = (([state], count) for state, count in survey.feeds_by_state().items())
-        yield _gauge("feeds", "Feeds that are polled, by their state.", ["state"], states)
-        for name, meaning, value in (
-            ("worker_groups", "Groups of fetch workers that have reported within a minute.", live_groups().count()),
-            ("held_sites", "Sites whose Retry-After has not passed.", held_sites().count()),
-            ("database_bytes", "The size of the database.", survey.database_bytes()),
-        ):
-            yield GaugeMetricFamily(f"slashfeed_{name}", meaning, value)
+def exposition() -> str:
+    return "".join([*_queues(), *_outcomes(), *_totals()])
 
 
-def exposition() -> bytes:
-    return generate_latest(_Survey())
-
-
-def _queues() -> Iterator[Metric]:
+def _queues() -> Iterator[str]:
     backlogs = survey.backlogs()
     for name, meaning, field in (
         ("queue_depth", "Work that is due and has not been started.", "waiting"),
         ("queue_running", "Work that a worker has started.", "running"),
         ("queue_lag_seconds", "How long the oldest work that waits has been due.", "lag"),
     ):
-        yield _gauge(name, meaning, ["queue", "lane"], (([it.queue, it.lane], getattr(it, field)) for it in backlogs))
+        yield _heading(name, "gauge", meaning)
+        yield from (_sample(name, getattr(it, field), lane=it.lane, queue=it.queue) for it in backlogs)
 
 
-def _outcomes() -> Iterator[Metric]:
+def _outcomes() -> Iterator[str]:
     timings = survey.timings()
-    fetches = CounterMetricFamily("slashfeed_fetches", "Fetches, by how they ended.", labels=["lane", "result"])
-    durations = HistogramMetricFamily("slashfeed_fetch_seconds", "How long fetches took.", labels=["lane"])
+
+    def of(kind: str, result: Result) -> Timings:
+        return timings.get((kind, result), _NONE_YET)
+
+    yield _heading("fetches_total", "counter", "Fetches, by how they ended.")
     for lane in LANES:
-        found = {result: timings.get((lane, result), _NONE_YET) for result in Result}
-        for result, counted in found.items():
-            fetches.add_metric([lane, result], counted.count)
-        _observe(durations, lane, list(found.values()))
-    renders = HistogramMetricFamily("slashfeed_render_seconds", "How long the browser took.", labels=["result"])
+        yield from (_sample("fetches_total", of(lane, result).count, lane=lane, result=result) for result in Result)
+    yield _heading("fetch_seconds", "histogram", "How long fetches took.")
+    for lane in LANES:
+        yield from _histogram("fetch_seconds", [of(lane, result) for result in Result], lane=lane)
+    yield _heading("render_seconds", "histogram", "How long the browser took.")
     for result in (Result.DONE, Result.DEFERRED, Result.FAILED):
-        _observe(renders, result, [timings.get((RENDER, result), _NONE_YET)])
-    yield from (fetches, durations, renders)
+        yield from _histogram("render_seconds", [of(RENDER, result)], result=result)
 
 
-def _observe(histogram: HistogramMetricFamily, label: str, parts: Sequence[Timings]) -> None:
-    counts = map(sum, zip(*(part.within for part in parts), strict=True))
-    histogram.add_metric([label], list(zip(_BOUNDS, counts, strict=True)), sum(part.seconds for part in parts))
+def _totals() -> Iterator[str]:
+    yield _heading("feeds", "gauge", "Feeds that are polled, by their state.")
+    yield from (_sample("feeds", count, state=state) for state, count in survey.feeds_by_state().items())
+    for name, meaning, value in (
+        ("worker_groups", "Groups of fetch workers that have reported within a minute.", live_groups().count()),
+        ("held_sites", "Sites whose Retry-After has not passed.", held_sites().count()),
+        ("database_bytes", "The size of the database.", survey.database_bytes()),
+    ):
+        yield _heading(name, "gauge", meaning) + _sample(name, value)
 
 
-def _gauge(name: str, meaning: str, labels: list[str], samples: Iterable[tuple[list[str], float]]) -> Metric:
-    gauge = GaugeMetricFamily(f"slashfeed_{name}", meaning, labels=labels)
-    for values, value in samples:
-        gauge.add_metric(values, value)
-    return gauge
+def _histogram(name: str, parts: Sequence[Timings], **labels: str) -> Iterator[str]:
+    for place, bound in enumerate(_BOUNDS):
+        yield _sample(f"{name}_bucket", sum(part.within[place] for part in parts), le=bound, **labels)
+    yield _sample(f"{name}_count", sum(part.count for part in parts), **labels)
+    yield _sample(f"{name}_sum", sum(part.seconds for part in parts), **labels)
+
+
+def _heading(name: str, kind: str, meaning: str) -> str:
+    return f"# HELP slashfeed_{name} {meaning}\n# TYPE slashfeed_{name} {kind}\n"
+
+
+def _sample(name: str, value: float, **labels: str) -> str:
+    pairs = ",".join(f'{label}="{text}"' for label, text in labels.items())
+    return f"slashfeed_{name}{{{pairs}}} {value}\n" if pairs else f"slashfeed_{name} {value}\n"

@@ -7,6 +7,8 @@ from django.utils.crypto import constant_time_compare
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from slashfeed.monitoring.exposition import CONTENT_TYPE, exposition
+
 
 @login_not_required
 @require_safe
@@ -17,7 +19,4 @@ def metrics(request: HttpRequest) -> HttpResponse:
     if not (constant_time_compare(token, settings.METRICS_TOKEN) if has_token else request.user.is_staff):
         advice = "Sign in as staff, or send SLASHFEED_METRICS_TOKEN as a bearer token.\n"
         return HttpResponse(advice, "text/plain", status=401, headers={"WWW-Authenticate": "Bearer"})
-    # Late, so that an instance which nobody monitors does not carry the library.
-    from slashfeed.monitoring.exposition import CONTENT_TYPE, exposition
-
     return HttpResponse(exposition(), CONTENT_TYPE)

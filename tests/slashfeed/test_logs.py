@@ -1,5 +1,6 @@
 import io
 import logging
+import traceback
 
 import pytest
 from django.core.management import call_command
@@ -89,6 +90,14 @@ def test_any_line_loses_its_secrets(log, settings, message, logged):
     settings.BROWSERLESS_TOKEN = "a-token-from-the-settings"
     logging.getLogger("a.library").error(message)
     assert log().endswith(f" ERROR {logged}\n")
+
+
+def test_a_failed_task_keeps_its_frames_but_not_its_message(log):
+    try:
+        fail_quoting(SECRET)
+    except ValueError as error:
+        logging.getLogger("django-q").error(f"Failed 'run_task' (xml 7) - {error} : {traceback.format_exc()}")
+    assert "(xml 7)" in log() and log().endswith("in fail_quoting\nValueError\n") and SECRET not in log()
 
 
 def test_causes_that_quote_no_data_are_kept(log):

@@ -29,6 +29,8 @@ def rank(name):
 def test_staff_add_a_reader_set_their_password_and_turn_them_off(client, staff):
     assert client.post(f"{USERS}add/", {"username": "ann", **NEW_PASSWORD}).url == USERS
     ann = User.objects.get(username="ann")
+    assert "Reset password" in client.get(f"{USERS}{ann.pk}/change/").text
+    assert "more user options" not in client.get(f"{USERS}add/").text
     client.post(f"{USERS}{ann.pk}/password/", {**NEW_PASSWORD, "password1": PASSWORD, "password2": PASSWORD})
     client.post(f"{USERS}{ann.pk}/change/", {"username": "ann"})
     ann.refresh_from_db()
