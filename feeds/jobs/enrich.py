@@ -19,6 +19,7 @@ from scrapers.browser.renderer import RenderError, RendererUnavailable
 from scrapers.errors import Deferred, ScrapeError
 from scrapers.net.errors import AddressRefused, FetchError, StatusError
 from scrapers.obstacles import naming_barriers
+from scrapers.page import Page
 
 
 def enrich(run: Run) -> None:
@@ -37,8 +38,7 @@ def _extract(request: FullTextRequest, visitor: Visitor) -> Article:
     try:
         return extract_article(page, hints_for(entry), lambda url: visitor.page(url, feed))
     except NoArticle as error:
-        worth_rendering = isinstance(error, NeedsRendering) or (feed.js_rendered and "html" in page.media_type)
-        if not worth_rendering or feed.rendering == Feed.Rendering.NEVER:
+        if not browser_might_help(error, page, feed):
             raise
         try:
             outbound.renderer()
@@ -46,6 +46,11 @@ def _extract(request: FullTextRequest, visitor: Visitor) -> Article:
             raise NoArticle(f"{error} {unavailable}") from None
         request.needs_browser = True
         raise SiteBusy("The page will be rendered in a browser.", 0) from None
+
+
+def browser_might_help(error: NoArticle, page: Page, feed: Feed) -> bool:
+    worth_rendering = isinstance(error, NeedsRendering) or (feed.js_rendered and "html" in page.media_type)
+    return worth_rendering and feed.rendering != Feed.Rendering.NEVER
 
 
 @transaction.atomic
@@ -58,7 +63,7 @@ def _save(request: FullTextRequest, article: Article) -> None:
 def _fail(request: FullTextRequest, error: ScrapeError) -> None:
     if isinstance(error, Deferred):
         ours = _put_off(request, error.seconds, request.failures)
-    elif _may_pass(error) and request.failures < len(RETRIES):
+    elif may_pass(error) and request.failures < len(RETRIES):
         ours = _put_off(request, backoff(request.failures + 1), request.failures + 1)
     else:
         ours = _still_ours(request).delete()[0]
@@ -66,7 +71,7 @@ def _fail(request: FullTextRequest, error: ScrapeError) -> None:
         store_note(request.entry, str(error))
 
 
-def _may_pass(error: ScrapeError) -> bool:
+def may_pass(error: ScrapeError) -> bool:
     if isinstance(error, StatusError):
         return error.status >= 500 or error.status == 429
     return isinstance(error, FetchError | RenderError) and not isinstance(error, AddressRefused)

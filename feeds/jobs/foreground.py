@@ -11,10 +11,11 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from feeds.archive.wishes import catch_up
 from feeds.jobs.dispatch import DISPATCH_LOCK, perform, start_now
 from feeds.jobs.lanes import LANES, Lane
 from feeds.jobs.spa import RENDER_WINDOW
-from feeds.models import Entry, Feed, FullTextRequest, Lease, Notification, Preview, Queue, User
+from feeds.models import ArchiveRequest, Entry, Feed, FullTextRequest, Lease, Notification, Preview, Queue, User
 from feeds.models.fetching import FetchSettings
 from feeds.models.locks import serialized
 from feeds.sources import leases
@@ -62,6 +63,13 @@ def enrich_entry_now(entry: Entry) -> bool:
     if requests.filter(needs_browser=True).exists():
         start_now(request)
     return True
+
+
+def archive_now(feed_ids: Collection[int] | None, progress: Progress = lambda left: None) -> None:
+    """Archive the pages that are due, for these feeds or for all."""
+    catch_up()
+    requests = ArchiveRequest.objects.all()
+    _drain(requests if feed_ids is None else requests.filter(entry__feed__in=feed_ids), progress)
 
 
 def notify_now(progress: Progress = lambda left: None) -> None:

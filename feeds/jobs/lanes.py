@@ -6,16 +6,18 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from feeds.jobs.archive import archive_pages
 from feeds.jobs.enrich import enrich
 from feeds.jobs.icons import fetch_icons
 from feeds.jobs.notify import send_notifications
 from feeds.jobs.previews import make_previews
 from feeds.jobs.spa import ENDPOINT_TRUST, poll_listings
 from feeds.jobs.xml import poll_feeds
-from feeds.models import Feed, FullTextRequest, Icon, Notification, Preview, Queue, Work
+from feeds.models import ArchiveRequest, Feed, FullTextRequest, Icon, Notification, Preview, Queue, Work
 from feeds.sources.leases import Run
 from feeds.sources.pacing import Pace
 from feeds.sources.visitor import PATIENCE_SECONDS
@@ -34,6 +36,8 @@ class Lane:
     batch: int = 1
     # How many of the queue's workers it leaves free for the lanes above it.
     reserve: int = 0
+    # Each row asks its site for many things, so a batch has no time for two rows of one site.
+    is_greedy: bool = False
 
     @property
     def pace(self) -> Pace:
@@ -45,6 +49,7 @@ class Lane:
     def next_batch(self, rows: QuerySet[Any]) -> list[int]:
         """The longest due, with no more of one site than get their turn while the batch waits."""
         per_site = max(1, PATIENCE_SECONDS // 2 // self.pace.interval) if self.pace.interval else self.batch
+        per_site = 1 if self.is_greedy and self.pace.interval else per_site
         counts: Counter[str] = Counter()
         keys: list[int] = []
         window = _WINDOW if self.pace.interval and self.batch > 1 else self.batch
@@ -66,6 +71,10 @@ def _needs_render() -> Q:
     return Q(js_rendered=True) & untrusted
 
 
+def _to_archive(*, in_browser: bool) -> Q:
+    return Q(pk__in=[]) if settings.ARCHIVE == "off" else Q(needs_browser=in_browser)
+
+
 # On `fetch`, one worker is always left for what a user is waiting for.
 LANES = {
     lane.name: lane
@@ -85,5 +94,23 @@ LANES = {
         Lane("enrich", Queue.FETCH, FullTextRequest, lambda: Q(needs_browser=False), enrich, batch=20, reserve=2),
         Lane("enrich-render", Queue.RENDER, FullTextRequest, lambda: Q(needs_browser=True), enrich, reserve=1),
         Lane("icons", Queue.FETCH, Icon, Q, fetch_icons, batch=25, reserve=2),
+        Lane(
+            "archive",
+            Queue.FETCH,
+            ArchiveRequest,
+            partial(_to_archive, in_browser=False),
+            archive_pages,
+            batch=5,
+            reserve=2,
+            is_greedy=True,
+        ),
+        Lane(
+            "archive-render",
+            Queue.RENDER,
+            ArchiveRequest,
+            partial(_to_archive, in_browser=True),
+            archive_pages,
+            reserve=1,
+        ),
     )
 }

@@ -10,6 +10,7 @@ from django_q.models import Schedule, Task
 
 from feeds.jobs.dispatch import GROUP_TIMEOUT
 from feeds.models import (
+    ArchiveRequest,
     Feed,
     FeedEvent,
     FullTextRequest,
@@ -36,6 +37,7 @@ FAILED_TASK_LIFETIME = timedelta(days=7)
 _SCHEDULES = {
     "feeds.jobs.dispatch.dispatch": {"name": "Dispatch due work", "schedule_type": Schedule.MINUTES, "minutes": 1},
     "feeds.jobs.upkeep.prune": {"name": "Prune", "schedule_type": Schedule.HOURLY},
+    "feeds.archive.pruning.prune_archive": {"name": "Prune the archive", "schedule_type": Schedule.HOURLY},
 }
 
 
@@ -43,7 +45,7 @@ def start_clock() -> None:
     """At start-up, and when the clock has been put back: times set by a clock that ran ahead would be far off."""
     now = timezone.now()
     Feed.objects.filter(checked_at__gt=now).exclude(due_at=None).update(due_at=now)
-    for model in (Feed, FullTextRequest, Notification):
+    for model in (ArchiveRequest, Feed, FullTextRequest, Notification):
         model.objects.filter(due_at__gt=now + LONGEST_WAIT).update(due_at=now)
     for function, schedule in _SCHEDULES.items():
         Schedule.objects.update_or_create(func=function, defaults={**schedule, "next_run": now})

@@ -1,3 +1,4 @@
+from feeds.models.archive import ArchivedPage, ArchiveRequest, Capture, WarcFile
 from feeds.models.entry import Entry, EntryBody, FullTextRequest
 from feeds.models.feed import Feed, FeedEvent
 from feeds.models.filter import Filter
@@ -22,6 +23,9 @@ from feeds.models.work import Lease, Queue, Work, WorkerGroup
 
 __all__ = [
     "ApiToken",
+    "ArchiveRequest",
+    "ArchivedPage",
+    "Capture",
     "Destination",
     "Entry",
     "EntryBody",
@@ -56,6 +60,7 @@ __all__ = [
     "Tombstone",
     "Twin",
     "User",
+    "WarcFile",
     "Work",
     "WorkerGroup",
 ]

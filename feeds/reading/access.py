@@ -6,8 +6,10 @@ from django.db.models import Exists, Q, QuerySet
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
+from feeds.archive.wishes import pages_of
 from feeds.models import (
     ApiToken,
+    Capture,
     Destination,
     EntryState,
     Feed,
@@ -44,9 +46,16 @@ def subscriptions_of(user: User, subscription_ids: Set[int]) -> QuerySet[Subscri
 
 
 def state_of(user: User, entry_id: int) -> EntryState:
-    """With the entry, both its texts, its feed and the subscription."""
+    """With the entry, both its texts, its archived page, its feed and the subscription."""
     states = EntryState.objects.select_related("entry__body", "entry__feed", "subscription")
+    states = states.select_related("entry__archived", "entry__archive_request")
     return get_object_or_404(states, user=user, entry_id=entry_id)
+
+
+def capture_of(user: User, entry_id: int, capture_id: int) -> Capture:
+    """A part of an entry's archived page, with its file."""
+    captures = Capture.objects.filter(pages__in=pages_of(user).filter(entry=entry_id)).select_related("file")
+    return get_object_or_404(captures, pk=capture_id)
 
 
 def folder_of(user: User, folder_id: int) -> Folder:

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
+from feeds.archive.wishes import request_for_stars
 from feeds.models import EntryState, Label, Subscription, User
 from feeds.reading.names import clean_name
 
@@ -36,7 +37,10 @@ def undo_marking(user: User, at: datetime) -> int:
     return mark_unread(EntryState.objects.filter(Exists(own), read_at=at))
 
 
+@transaction.atomic(savepoint=False)
 def star(states: QuerySet[EntryState], starred: bool = True) -> int:
+    if starred:
+        request_for_stars(states)
     return states.filter(starred=not starred).update(starred=starred, changed_at=timezone.now())
 
 

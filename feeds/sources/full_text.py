@@ -50,14 +50,17 @@ def request_one(entry: Entry) -> FullTextRequest | None:
     return FullTextRequest.objects.filter(entry=entry).first()
 
 
+def has_own_page(feed: Feed, url: str) -> bool:
+    """A changelog's entries are anchors in the listing, whose page is every entry at once."""
+    return bool(url) and url_key(urldefrag(url).url) != url_key(urldefrag(feed.url).url)
+
+
 def _request(feed: Feed, entries: QuerySet[Entry]) -> None:
-    # A changelog's entries are anchors in the listing, whose page is every entry at once.
-    own_page = url_key(urldefrag(feed.url).url)
     wanted: Iterable[tuple[int, str]] = entries.values_list("pk", "url")
     requests = [
         FullTextRequest(entry_id=key, site=site_of(url), due_at=timezone.now())
         for key, url in wanted
-        if url and url_key(urldefrag(url).url) != own_page
+        if has_own_page(feed, url)
     ]
     FullTextRequest.objects.bulk_create(requests, ignore_conflicts=True)
 

@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import F, Q
 from django.utils import timezone
 
+from feeds.archive.wishes import request_for_arrivals
 from feeds.models import Entry, EntryBody, EntryState, Feed
 from feeds.models.entry import SUMMARY_LENGTH
 from feeds.models.locks import ENTRIES_LOCK, serialized
@@ -99,6 +100,7 @@ def add_new(feed: Feed, new: list[Incoming], *, in_backlog: bool = False) -> lis
     deliver(feed.subscriptions.all(), dates)
     if feed.scraper_enabled:
         request_for_new(feed, ids)
+    request_for_arrivals(feed, ids)
     return ids
 
 

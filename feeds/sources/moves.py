@@ -2,6 +2,7 @@
 
 from django.db.models import QuerySet
 
+from feeds.archive.wishes import carry_over
 from feeds.models import Entry, Feed, FeedEvent, Subscription
 from feeds.models.locks import ENTRIES_LOCK, serialized
 from feeds.reading.copies import repoint
@@ -63,6 +64,7 @@ def _join(old: Feed, new: Feed) -> None:
             deliver([subscription], dict(missing.values_list("pk", "date")))
     if old.tombstones.update(feed=new):
         Feed.objects.filter(pk=new.pk).update(has_tombstones=True)
+    carry_over(twins, old)
     old.delete()
     apply_wishes(new)
 

@@ -5,6 +5,7 @@ from copy import copy
 from django.db import transaction
 from django.utils import timezone
 
+from feeds.archive.wishes import carry_over
 from feeds.models import Entry, EntryBody, EntryState, Feed, FullTextRequest, Subscription, Tombstone
 from feeds.models.locks import ENTRIES_LOCK, serialized
 from feeds.models.rows import update_row
@@ -59,16 +60,18 @@ def set_rules(feed: Feed, rules: Rules, reason: str) -> None:
 
 def _copy_entries(subscription: Subscription, source: Feed, target: Feed) -> None:
     """All of them: one that the subscriber no longer sees must still be recognised when it comes again."""
+    heirs = {}
     for entry in source.entries.select_related("body").order_by("id").iterator(500):
         old_id, body = entry.pk, entry.body
         entry.pk, entry.feed = None, target
         Entry.objects.bulk_create([entry])
-        body.entry = entry
+        heirs[old_id], body.entry = entry.pk, entry
         EntryBody.objects.bulk_create([body])
         moved = {"entry_id": entry.pk, "changed_at": timezone.now()}
         update_row(EntryState, {"entry_id": old_id, "user_id": subscription.user_id}, moved)
         if pending := FullTextRequest.objects.filter(entry=old_id).first():
             FullTextRequest.objects.create(entry=entry, site=pending.site)
+    carry_over(heirs, source)
     buried = source.tombstones.values("fingerprint", *IDENTITY_COLUMNS)
     Tombstone.objects.bulk_create(Tombstone(feed=target, **row) for row in buried)
     index.refresh(list(target.entries.values_list("pk", flat=True)))

@@ -51,6 +51,18 @@ def export_starred(user: User) -> Iterator[str]:
     return write_starred(map(_saved, states.iterator(500)))
 
 
+def shelf_of(user: User) -> Feed:
+    """Under ENTRIES_LOCK. It is made if need be."""
+    shelf, created = Feed.objects.get_or_create(
+        owner=user,
+        feed_type=Feed.Type.IMPORTED,
+        defaults={"title": _("Imported entries"), "state": Feed.State.OK, "due_at": None},
+    )
+    if created:
+        Subscription.objects.create(user=user, feed=shelf)
+    return shelf
+
+
 def _import_batch(user: User, batch: Mapping[Traits, tuple[SavedEntry, Incoming]]) -> int:
     copies = list(batch)
     with serialized(ENTRIES_LOCK):
@@ -73,14 +85,7 @@ def _deliver_missing(user: User, entry_ids: list[int]) -> list[int]:
 def _shelve(user: User, new: Mapping[Traits, tuple[SavedEntry, Incoming]]) -> dict[Traits, int]:
     if not new:
         return {}
-    shelf, created = Feed.objects.get_or_create(
-        owner=user,
-        feed_type=Feed.Type.IMPORTED,
-        defaults={"title": _("Imported entries"), "state": Feed.State.OK, "due_at": None},
-    )
-    if created:
-        Subscription.objects.create(user=user, feed=shelf)
-    ids = dict(zip(new, add_new(shelf, [incoming for entry, incoming in new.values()]), strict=True))
+    ids = dict(zip(new, add_new(shelf_of(user), [incoming for entry, incoming in new.values()]), strict=True))
     rows = [
         {"entry_id": ids[copy], "user_id": user.pk, "key": copy.key, "guid": entry.item.guid}
         | {"feed_url": entry.feed_url, "feed_title": entry.feed_title, "site_url": entry.site_url}

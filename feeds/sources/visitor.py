@@ -35,7 +35,7 @@ ROBOTS_LIFETIME = timedelta(days=1)
 PATIENCE_SECONDS = 10
 # Other processes' holds are noticed within this time, at the cost of one query rather than one a request.
 _HOLDS_SECONDS = 0.5
-_ACCEPT_PAGE = "text/html, application/xhtml+xml, */*;q=0.8"
+ACCEPT_PAGE = "text/html, application/xhtml+xml, */*;q=0.8"
 
 
 class SiteBusy(Deferred):
@@ -91,7 +91,7 @@ class Visitor:
         return self.fetch(request, lambda url: self.check_robots(url, settings))
 
     def page(self, url: str, settings: FetchSettings) -> Page:
-        return self.scrape(Request(url, settings.profile, {"Accept": _ACCEPT_PAGE}), settings).page
+        return self.scrape(Request(url, settings.profile, {"Accept": ACCEPT_PAGE}), settings).page
 
     def data(self, request: DataRequest, settings: FetchSettings) -> Page:
         """Ask as the page's own script did."""

@@ -76,7 +76,7 @@ def inert_response(body: bytes, content_type: str) -> HttpResponse:
 
 @require_safe
 def image(request: HttpRequest, token: str) -> HttpResponse:
-    return relay(request, unsign(token, _SALT), lambda page: _picture(page.body, page.media_type), _ACCEPT)
+    return relay(request, unsign(token, _SALT), lambda page: picture_response(page.body, page.media_type), _ACCEPT)
 
 
 @require_safe
@@ -85,10 +85,10 @@ def icon(request: HttpRequest, key: int) -> HttpResponse:
 
 
 def icon_response(found: Icon) -> HttpResponse:
-    return _picture(bytes(found.data), found.media_type)
+    return picture_response(bytes(found.data), found.media_type)
 
 
-def _picture(body: bytes, stated: str) -> HttpResponse:
+def picture_response(body: bytes, stated: str) -> HttpResponse:
     media_type = next((name for name, signature in _SIGNATURES.items() if signature.match(body)), stated)
     if not _IMAGE_TYPE.fullmatch(media_type):
         raise Http404

@@ -59,6 +59,7 @@ class Client:
         url, body, seconds = request.url, request.body, request.seconds
         moved_to, permanent = "", True
         cookies = httpx.Cookies()
+        redirects: tuple[Response, ...] = ()
         for _ in range(MAX_REDIRECTS + 1):
             target = _checked(url)
             if before_hop:
@@ -72,7 +73,8 @@ class Client:
                 page = Page(url, content, reply.headers.get("content-type", ""))
                 if status >= 300 and status != 304:
                     raise StatusError(status, page, retry_after(reply.headers) if status in (429, 503) else None)
-                return Response(status, page, reply.headers, moved_to)
+                return Response(status, page, reply.headers, moved_to, redirects)
+            redirects += (Response(status, Page(url, b""), reply.headers),)
             cookies.extract_cookies(reply)
             url = _redirect_target(url, reply.headers["location"])
             body = body if status in _KEEPS_METHOD else None
@@ -131,8 +133,12 @@ def _read(reply: httpx.Response, limit: int) -> bytes:
         raw.write(chunk)
         if raw.tell() > limit:
             break
-    content = raw.getvalue()
-    if content and len(content) <= limit and (encoding := reply.headers.get("content-encoding")):
+    return decoded(raw.getvalue(), reply.headers.get("content-encoding", ""), limit)
+
+
+def decoded(content: bytes, encoding: str, limit: int) -> bytes:
+    """A body without its Content-Encoding."""
+    if content and len(content) <= limit and encoding:
         # httpx inflates each chunk whole. urllib3 stops at a size, which is what defuses a compression bomb.
         try:
             packed = urllib3.HTTPResponse(io.BytesIO(content), {"content-encoding": encoding}, preload_content=False)

@@ -31,6 +31,8 @@ class Response:
     headers: httpx.Headers
     # The end of the run of permanent redirects with which the chain began, or "" if it began with none.
     moved_to: str = ""
+    # Those that led here, in order.
+    redirects: tuple["Response", ...] = ()
 
     @property
     def not_modified(self) -> bool:

@@ -9,6 +9,7 @@ const bench = document.getElementById("workbench");
 const form = bench.closest("form");
 const message = bench.querySelector("[data-message]");
 const picker = new Picker(bench.querySelector("iframe"), (index) => tryRules({ index, field: form.elements.picking.value }));
+const snapshots = form.querySelector("[data-snapshots]");
 let tryUrl, typing, latest = 0;
 
 function say(text) {
@@ -54,6 +55,7 @@ async function fetchPage() {
   }
   say(status.error);
   if (status.snapshot) useSnapshot(status.snapshot, status.try_rules);
+  if (status.snapshot && snapshots) snapshots.value = "";
 }
 
 form.addEventListener("input", (event) => {
@@ -62,6 +64,7 @@ form.addEventListener("input", (event) => {
   clearTimeout(typing);
   typing = setTimeout(tryRules, TYPING_PAUSE);
 });
+snapshots?.addEventListener("change", () => useSnapshot(snapshots.value, snapshots.selectedOptions[0].dataset.try));
 form.addEventListener("click", (event) => {
   if (event.target.closest("[data-fetch-page]")) fetchPage();
   if (event.target.closest("[data-add-rule]")) addBlankRule(form);

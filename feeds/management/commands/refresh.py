@@ -4,14 +4,14 @@ from django.core.management import CommandError, CommandParser
 from django.db.models import Max
 from django.utils import timezone
 
-from feeds.jobs.foreground import enrich_now, notify_now, poll_now
+from feeds.jobs.foreground import archive_now, enrich_now, notify_now, poll_now
 from feeds.management import base
 from feeds.management.progress import countdown
 from feeds.models import Entry, Feed
 
 
 class Command(base.Command):
-    help = "Fetches feeds now, with their full text, and returns when done. Alone, it fetches those that are due."
+    help = "Fetches feeds now, with full text and archiving, and returns when done. Alone, it fetches what is due."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("feed_ids", nargs="*", type=int, metavar="FEED_ID")
@@ -36,6 +36,8 @@ class Command(base.Command):
             enrich_now(named or None, progress)
         with countdown("Notifications") as progress:
             notify_now(progress)
+        with countdown("Archive") as progress:
+            archive_now(named or None, progress)
 
         troubled = [feed for feed in Feed.objects.exclude(problem="") if feed.pk in ids]
         for feed in troubled:

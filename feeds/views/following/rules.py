@@ -66,7 +66,8 @@ def edit_subscription(request: HttpRequest, key: int) -> HttpResponse:
         "fetch_url": reverse("rule_editor_page", args=[key]),
         "is_suggestion": bool(suggested) and "current" not in request.GET,
     }
-    return _editor(request, formset, feed.snapshots.values_list("pk", flat=True).first(), context)
+    snapshots = list(feed.snapshots.only("feed", "taken_at"))
+    return _editor(request, formset, snapshots[0].pk if snapshots else None, {**context, "snapshots": snapshots})
 
 
 def edit_choice(request: HttpRequest, key: int) -> HttpResponse:

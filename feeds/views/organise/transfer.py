@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST, require_safe
 
+from feeds.archive.wishes import pages_of
 from feeds.jobs.dispatch import dispatch, has_workers
 from feeds.models import OpmlImport
 from feeds.reading.access import user_of
@@ -27,7 +28,7 @@ PAGE_SIZE = 100
 @require_safe
 def transfer(request: HttpRequest) -> HttpResponse:
     latest = OpmlImport.objects.filter(user=user_of(request)).values_list("at", flat=True).first()
-    return render(request, "organise/transfer.html", {"latest": latest})
+    return render(request, "organise/transfer.html", {"latest": latest, "archived": pages_of(user_of(request)).count()})
 
 
 @require_POST

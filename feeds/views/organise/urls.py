@@ -1,5 +1,6 @@
 from django.urls import path
 
+from feeds.views import archive
 from feeds.views.organise import bulk, folders, health, labels, subscriptions, transfer
 
 urlpatterns = [
@@ -19,4 +20,5 @@ urlpatterns = [
     path("transfer/report/", transfer.report, name="import_report"),
     path("transfer/subscriptions.opml", transfer.download_opml, name="export_opml"),
     path("transfer/starred.json", transfer.download_starred, name="export_starred"),
+    path("transfer/archive.warc.gz", archive.download, name="export_warc"),
 ]

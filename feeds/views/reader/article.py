@@ -11,14 +11,15 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
+from feeds.archive.wishes import page_of, problem_of
 from feeds.jobs.dispatch import start_now
-from feeds.models import EntryState, FullTextRequest
+from feeds.models import ArchivedPage, EntryState, FullTextRequest
 from feeds.reading.access import state_of, user_of
 from feeds.reading.display import direction_of, for_display, reading_minutes
 from feeds.reading.origins import Origin
 from feeds.reading.stories import sources_of
 from feeds.sources.full_text import request_one, store_note
-from feeds.views.proxy import proxied_url
+from feeds.views.archive import picture_url
 from feeds.views.reader.actions import no_content
 from feeds.views.reader.choice import number
 from scrapers.items import Enclosure
@@ -55,17 +56,26 @@ class Article:
     # The full text was asked for but is missing, and this says why. Empty while there is hope.
     note: str
     is_awaited: bool
+    archived: ArchivedPage | None
+    is_archived: bool
+    # Why its page is not in the archive, although it is starred.
+    archive_note: str
 
 
 def article_of(state: EntryState, text: str = "") -> Article:
-    """`text` is "feed", "full", or empty for what the subscription wants."""
+    """`text` is "feed", "full", "archived", or empty for what the subscription wants."""
     entry, body = state.entry, state.entry.body
     wants_full = text == "full" if text else state.subscription.full_text or bool(body.full_html and not body.feed_html)
     is_full = wants_full and bool(body.full_html)
     is_missing = wants_full and not is_full
     html = body.full_html if is_full else body.feed_html
+    # It also stands in for a full text that the site no longer gives.
+    archived = page_of(state)
+    is_archived = bool(archived and (text == "archived" or (is_missing and body.full_text_note and archived.html)))
+    if archived and is_archived:
+        html = archived.html or body.full_html or body.feed_html
     words = plain_text(html)
-    proxied = partial(proxied_url, feed_id=entry.feed_id)
+    proxied = partial(picture_url, feed_id=entry.feed_id, page=archived)
     enclosures = [Enclosure(**fields) for fields in body.enclosures]
     has_picture = "<img" in html or "<iframe" in html or "<video" in html
     attachments = [_attachment(one) for one in enclosures]
@@ -85,6 +95,9 @@ def article_of(state: EntryState, text: str = "") -> Article:
         is_full=is_full,
         note=body.full_text_note if is_missing else "",
         is_awaited=is_missing and not body.full_text_note,
+        archived=archived,
+        is_archived=is_archived,
+        archive_note=problem_of(state),
     )
 
 

@@ -1,7 +1,7 @@
 from django.urls import URLPattern, path, register_converter
 from django.urls.converters import IntConverter
 
-from feeds.views import proxy
+from feeds.views import archive, proxy
 from feeds.views.reader import actions, article, lists, names, preferences, web_app
 
 
@@ -33,6 +33,7 @@ urlpatterns = [
     path("entry/<id:key>/awaited", article.awaited_text, name="awaited_text"),
     path("entry/<id:key>/played", article.played, name="entry_played"),
     path("entry/<id:key>/labels", names.entry_labels, name="entry_labels"),
+    path("entry/<int:key>/archive/<int:capture_id>", archive.picture, name="archived_picture"),
     path("icon/<id:key>", proxy.icon, name="icon"),
     path("image/<token>", proxy.image, name="image"),
     path("marks", actions.mark, name="marks"),
