@@ -36,7 +36,7 @@ def test_a_token_needs_a_name(client, name):
 
 
 def test_the_page_gives_the_public_address(client, settings):
-    settings.BASE_URL = "https://feeds.example.org"
+    settings.ORIGIN = "https://feeds.example.org"
     assert ">https://feeds.example.org/fever/<" in client.get("/apps/").text
 
 
