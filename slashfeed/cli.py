@@ -18,6 +18,8 @@ def main() -> None:
         return
     # The database, backups and archives are private, whichever folder they are put in.
     os.umask(0o077)
+    # httpx imports its own command line, and with it click and rich, if it can. That is a tenth of our start-up.
+    sys.modules["httpx._main"] = None  # type: ignore[assignment]
     module = os.environ.setdefault("DJANGO_SETTINGS_MODULE", "slashfeed.settings")
     try:
         # Left to Django, a bad setting would come out as "Unknown command".

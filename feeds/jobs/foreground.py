@@ -14,12 +14,23 @@ from django.utils import timezone
 from feeds.archive.wishes import catch_up
 from feeds.jobs.dispatch import DISPATCH_LOCK, perform, start_now
 from feeds.jobs.lanes import LANES, Lane
-from feeds.jobs.spa import RENDER_WINDOW
-from feeds.models import ArchiveRequest, Entry, Feed, FullTextRequest, Lease, Notification, Preview, Queue, User
+from feeds.models import (
+    ArchiveRequest,
+    EmbeddingRequest,
+    Entry,
+    Feed,
+    FullTextRequest,
+    Lease,
+    Notification,
+    Preview,
+    Queue,
+    User,
+)
 from feeds.models.fetching import FetchSettings
 from feeds.models.locks import serialized
 from feeds.sources import leases
 from feeds.sources.full_text import request_one
+from feeds.sources.intervals import RENDER_WINDOW
 from feeds.sources.leases import Run
 from feeds.sources.previews import create_preview
 
@@ -70,6 +81,11 @@ def archive_now(feed_ids: Collection[int] | None, progress: Progress = lambda le
     catch_up()
     requests = ArchiveRequest.objects.all()
     _drain(requests if feed_ids is None else requests.filter(entry__feed__in=feed_ids), progress)
+
+
+def embed_now(progress: Progress = lambda left: None) -> None:
+    """Embed the entries that are due."""
+    _drain(EmbeddingRequest.objects.all(), progress)
 
 
 def notify_now(progress: Progress = lambda left: None) -> None:

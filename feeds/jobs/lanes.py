@@ -4,20 +4,25 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
-from feeds.jobs.archive import archive_pages
-from feeds.jobs.enrich import enrich
-from feeds.jobs.icons import fetch_icons
-from feeds.jobs.notify import send_notifications
-from feeds.jobs.previews import make_previews
-from feeds.jobs.spa import ENDPOINT_TRUST, poll_listings
-from feeds.jobs.xml import poll_feeds
-from feeds.models import ArchiveRequest, Feed, FullTextRequest, Icon, Notification, Preview, Queue, Work
+from feeds.models import (
+    ArchiveRequest,
+    EmbeddingRequest,
+    Feed,
+    FullTextRequest,
+    Icon,
+    Notification,
+    Preview,
+    Queue,
+    Work,
+)
+from feeds.sources.intervals import ENDPOINT_TRUST
 from feeds.sources.leases import Run
 from feeds.sources.pacing import Pace
 from feeds.sources.visitor import PATIENCE_SECONDS
@@ -32,12 +37,19 @@ class Lane:
     queue: Queue
     model: type[Work]
     condition: Callable[[], Q]
-    work: Callable[[Run], None]
+    # A function in this package. It is imported when first needed, so that a command loads only the parsers that it uses.
+    worker: str
     batch: int = 1
     # How many of the queue's workers it leaves free for the lanes above it.
     reserve: int = 0
     # Each row asks its site for many things, so a batch has no time for two rows of one site.
     is_greedy: bool = False
+    # It asks no site for anything.
+    is_local: bool = False
+
+    @property
+    def work(self) -> Callable[[Run], None]:
+        return cast(Callable[[Run], None], import_string(f"{__package__}.{self.worker}"))
 
     @property
     def pace(self) -> Pace:
@@ -50,6 +62,7 @@ class Lane:
         """The longest due, with no more of one site than get their turn while the batch waits."""
         per_site = max(1, PATIENCE_SECONDS // 2 // self.pace.interval) if self.pace.interval else self.batch
         per_site = 1 if self.is_greedy and self.pace.interval else per_site
+        per_site = self.batch if self.is_local else per_site
         counts: Counter[str] = Counter()
         keys: list[int] = []
         window = _WINDOW if self.pace.interval and self.batch > 1 else self.batch
@@ -75,31 +88,39 @@ def _to_archive(*, in_browser: bool) -> Q:
     return Q(pk__in=[]) if settings.ARCHIVE == "off" else Q(needs_browser=in_browser)
 
 
+def _to_embed() -> Q:
+    return Q() if EmbeddingRequest.is_in_use() else Q(pk__in=[])
+
+
 # On `fetch`, one worker is always left for what a user is waiting for.
 LANES = {
     lane.name: lane
     for lane in (
-        Lane("preview", Queue.FETCH, Preview, lambda: Q(needs_browser=False), make_previews),
-        Lane("preview-render", Queue.RENDER, Preview, lambda: Q(needs_browser=True), make_previews),
-        Lane("xml", Queue.FETCH, Feed, lambda: Q(feed_type=Feed.Type.XML), poll_feeds, batch=50, reserve=1),
-        Lane("spa", Queue.FETCH, Feed, lambda: _listings() & ~_needs_render(), poll_listings, batch=20, reserve=1),
+        Lane("preview", Queue.FETCH, Preview, lambda: Q(needs_browser=False), "previews.make_previews"),
+        Lane("preview-render", Queue.RENDER, Preview, lambda: Q(needs_browser=True), "previews.make_previews"),
+        Lane("xml", Queue.FETCH, Feed, lambda: Q(feed_type=Feed.Type.XML), "xml.poll_feeds", batch=50, reserve=1),
+        Lane(
+            "spa", Queue.FETCH, Feed, lambda: _listings() & ~_needs_render(), "spa.poll_listings", batch=20, reserve=1
+        ),
         Lane(
             "spa-render",
             Queue.RENDER,
             Feed,
             lambda: _listings() & _needs_render(),
-            partial(poll_listings, in_browser=True),
+            "spa.render_listings",
         ),
-        Lane("notify", Queue.FETCH, Notification, Q, send_notifications, batch=20, reserve=2),
-        Lane("enrich", Queue.FETCH, FullTextRequest, lambda: Q(needs_browser=False), enrich, batch=20, reserve=2),
-        Lane("enrich-render", Queue.RENDER, FullTextRequest, lambda: Q(needs_browser=True), enrich, reserve=1),
-        Lane("icons", Queue.FETCH, Icon, Q, fetch_icons, batch=25, reserve=2),
+        Lane("notify", Queue.FETCH, Notification, Q, "notify.send_notifications", batch=20, reserve=2),
+        Lane(
+            "enrich", Queue.FETCH, FullTextRequest, lambda: Q(needs_browser=False), "enrich.enrich", batch=20, reserve=2
+        ),
+        Lane("enrich-render", Queue.RENDER, FullTextRequest, lambda: Q(needs_browser=True), "enrich.enrich", reserve=1),
+        Lane("icons", Queue.FETCH, Icon, Q, "icons.fetch_icons", batch=25, reserve=2),
         Lane(
             "archive",
             Queue.FETCH,
             ArchiveRequest,
             partial(_to_archive, in_browser=False),
-            archive_pages,
+            "archive.archive_pages",
             batch=5,
             reserve=2,
             is_greedy=True,
@@ -109,8 +130,11 @@ LANES = {
             Queue.RENDER,
             ArchiveRequest,
             partial(_to_archive, in_browser=True),
-            archive_pages,
+            "archive.archive_pages",
             reserve=1,
+        ),
+        Lane(
+            "embed", Queue.FETCH, EmbeddingRequest, _to_embed, "embed.embed_entries", batch=64, reserve=2, is_local=True
         ),
     )
 }

@@ -10,7 +10,7 @@ from django.utils import timezone
 from feeds import outbound
 from feeds.jobs.batch import run_batch
 from feeds.models import Feed
-from feeds.sources.intervals import poll_interval
+from feeds.sources.intervals import RENDER_WINDOW, poll_interval
 from feeds.sources.leases import Run
 from feeds.sources.listings import as_document, known_items, read_page
 from feeds.sources.polling import Broken, Poll, poll_request, record_failure, record_success
@@ -24,10 +24,9 @@ from scrapers.listing.shell import shell_reason
 from scrapers.net.errors import StatusError
 from scrapers.obstacles import naming_barriers
 
-# However often it is refreshed, one feed is not rendered twice in this time.
-RENDER_WINDOW = timedelta(minutes=5)
-# How long a learned endpoint is trusted before a render checks it.
-ENDPOINT_TRUST = timedelta(days=1)
+
+def render_listings(run: Run) -> None:
+    poll_listings(run, in_browser=True)
 
 
 def poll_listings(run: Run, *, in_browser: bool = False) -> None:

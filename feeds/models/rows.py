@@ -1,13 +1,12 @@
-"""Writes for the polling path, where building model instances and compiling queries would cost more than all else."""
+"""Queries for the polling path, where building model instances and compiling queries would cost more than all else."""
 
-from collections.abc import Mapping, Sequence
-from datetime import datetime
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.models import Field, JSONField, Model
+from django.db.models import DateTimeField, Field, JSONField, Model
 
 # Under the 32,766 parameters that SQLite takes in one statement.
 _MAX_PARAMETERS = 30_000
@@ -28,10 +27,9 @@ def insert_rows(model: type[Model], rows: Sequence[Mapping[str, Any]]) -> list[i
     keys = []
     with db.cursor() as cursor:
         for start in range(0, len(rows), step):
-            chunk, values = rows[start : start + step], []
-            for row in chunk:
-                values += [_adapted(db, fields[name], row[name]) for name in given]
-                values += defaults
+            chunk = rows[start : start + step]
+            by_column = [_all_adapted(db, fields[name], [row[name] for row in chunk]) for name in given]
+            values = [value for row in zip(*by_column, strict=True) for value in (*row, *defaults)]
             cursor.execute(
                 f"INSERT INTO {model._meta.db_table} ({columns}) VALUES {', '.join([placeholders] * len(chunk))} "
                 f'RETURNING "{model._meta.pk.column}"',
@@ -51,6 +49,28 @@ def insert_instances(instances: Sequence[Model]) -> None:
             instance.pk, instance._state.adding, instance._state.db = key, False, DEFAULT_DB_ALIAS
 
 
+def select_rows(
+    model: type[Model],
+    columns: Sequence[str],
+    where: Mapping[str, Collection[int]],
+    any_of: Mapping[str, Collection[int]] | None = None,
+    ending: str = "",
+) -> list[tuple[Any, ...]]:
+    """Where each column of `where`, and at least one of `any_of`, has one of its values. Columns are plain SQL."""
+
+    def tests(wanted: Mapping[str, Collection[int]]) -> Iterator[str]:
+        return (f"{name} IN ({', '.join(f'{key:d}' for key in keys) or 'NULL'})" for name, keys in wanted.items())
+
+    condition = " AND ".join([*tests(where), *([f"({' OR '.join(tests(any_of))})"] if any_of else [])])
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        cursor.execute(f"SELECT {', '.join(columns)} FROM {model._meta.db_table} WHERE {condition} {ending}")
+        return list(cursor.fetchall())
+
+
+def has_rows(model: type[Model], **where: Collection[int]) -> bool:
+    return bool(select_rows(model, ["1"], where, ending="LIMIT 1"))
+
+
 def update_row(model: type[Model], where: Mapping[str, int], changes: Mapping[str, Any]) -> bool:
     """Whether any row matched."""
     db = connections[DEFAULT_DB_ALIAS]
@@ -68,5 +88,12 @@ def _fields(model: type[Model]) -> dict[str, "Field[Any, Any]"]:
     return {field.attname: field for field in model._meta.concrete_fields}
 
 
+def _all_adapted(db: BaseDatabaseWrapper, field: "Field[Any, Any]", values: list[Any]) -> list[Any]:
+    if isinstance(field, DateTimeField):
+        adapted = {value: db.ops.adapt_datetimefield_value(value) for value in set(values)}
+        return [adapted[value] for value in values]
+    return [field.get_db_prep_save(value, db) for value in values] if isinstance(field, JSONField) else values
+
+
 def _adapted(db: BaseDatabaseWrapper, field: "Field[Any, Any]", value: Any) -> Any:
-    return field.get_db_prep_save(value, db) if isinstance(value, datetime) or isinstance(field, JSONField) else value
+    return _all_adapted(db, field, [value])[0]

@@ -9,6 +9,7 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from feeds.models import Entry, EntryState, Feed, ImportedEntry
+from feeds.models.rows import has_rows
 from scrapers.markup.links import url_key
 
 # Besides the link, this many of GUID, title, text, date and feed must agree: aggregators link to others' posts.
@@ -81,7 +82,7 @@ def pair(copies: Mapping[int, Traits], entries: Mapping[int, Traits]) -> Iterato
 
 def replace_copies(user_ids: Collection[int], dates: Mapping[int, datetime]) -> None:
     """`dates` has, by their ids, the entries that these users have just been given."""
-    importers = list(ImportedEntry.objects.filter(user__in=user_ids).values_list("user", flat=True).distinct())
+    importers = [user_id for user_id in set(user_ids) if has_rows(ImportedEntry, user_id=[user_id])]
     if not importers:
         return
     arrivals = Entry.objects.filter(pk__in=dates).exclude(feed__feed_type=Feed.Type.IMPORTED)

@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from feeds.models import Entry, EntryState, Filter, Subscription, User
+from feeds.models.rows import has_rows
 from feeds.reading.filter_actions import Effect, effects_of
 from feeds.search.conditions import Conditions
 from feeds.search.query import QueryError, parse_query
@@ -29,7 +30,7 @@ Due = dict[Effect, set[int]]
 def filter_arrivals(subscriptions: Sequence[Subscription], entry_ids: Sequence[int]) -> None:
     """The entries are indexed and have their states. Each filter sees them as they came, so order is of no account."""
     user_ids = {one.user_id for one in subscriptions}
-    if user_ids and entry_ids and _anyone_filters(user_ids):
+    if user_ids and entry_ids and has_rows(Filter, user_id=user_ids):
         rules = _active(user_ids)
         for start in range(0, len(entry_ids), _CHUNK):
             _apply(_due(rules, subscriptions, entry_ids[start : start + _CHUNK]))
@@ -82,14 +83,6 @@ def hidden_states(user: User) -> QuerySet[EntryState]:
 
 def bring_back(states: QuerySet[EntryState]) -> int:
     return states.update(hidden=False, changed_at=timezone.now())
-
-
-def _anyone_filters(user_ids: Collection[int]) -> bool:
-    """Most polls end here, and building a queryset would cost ten times as much as asking."""
-    with connection.cursor() as cursor:
-        users = ", ".join(f"{key:d}" for key in user_ids)
-        cursor.execute(f"SELECT 1 FROM feeds_filter WHERE user_id IN ({users}) AND NOT paused LIMIT 1")
-        return bool(cursor.fetchone())
 
 
 def _active(user_ids: Iterable[int]) -> list[Filter]:

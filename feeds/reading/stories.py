@@ -11,6 +11,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from feeds.models import EntryState, Twin, User
+from feeds.models.rows import has_rows
 from feeds.reading.marks import mark_read
 from feeds.reading.origins import Origin, origin_columns
 
@@ -22,7 +23,8 @@ def once(states: QuerySet[EntryState], among: QuerySet[EntryState]) -> QuerySet[
 
 def fold(entry_ids: Collection[int]) -> None:
     """For each user who has one of these entries and a twin of it, make the two one story."""
-    _fold(Twin.objects.filter(entry__in=entry_ids), User.objects.filter(fold_duplicates=True))
+    if has_rows(Twin, entry_id=entry_ids):
+        _fold(Twin.objects.filter(entry__in=entry_ids), User.objects.filter(fold_duplicates=True))
 
 
 @transaction.atomic

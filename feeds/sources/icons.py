@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from feeds.models import Icon
-from feeds.models.rows import insert_rows
+from feeds.models.rows import insert_rows, select_rows
 from feeds.sources.visitor import Visitor
 from scrapers.errors import Deferred, ScrapeError
 from scrapers.markup.fingerprints import fingerprint
@@ -21,9 +21,10 @@ SECONDS = 10
 def icon_for(icon_url: str, site_url: str) -> int:
     """The id of the icon's row, which falls due if it is new."""
     url = icon_url or origin_of(site_url) + "/"
-    known = Icon.objects.filter(url_hash=fingerprint(url)).values_list("pk", flat=True).first()
+    if known := select_rows(Icon, ["id"], {"url_hash": [fingerprint(url)]}):
+        return int(known[0][0])
     row = {"url": url, "url_hash": fingerprint(url), "site": site_of(url), "home_url": origin_of(site_url) + "/"}
-    return known or insert_rows(Icon, [row])[0]
+    return insert_rows(Icon, [row])[0]
 
 
 def find_icon(icon: Icon, visitor: Visitor) -> Page:

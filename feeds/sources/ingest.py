@@ -5,15 +5,14 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Any
 
-from django.db.models import F, Q
 from django.utils import timezone
 
 from feeds.archive.wishes import request_for_arrivals
-from feeds.models import Entry, EntryBody, EntryState, Feed
+from feeds.models import Entry, EntryBody, EntryState, Feed, Tombstone
 from feeds.models.entry import SUMMARY_LENGTH
 from feeds.models.locks import ENTRIES_LOCK, serialized
-from feeds.models.rows import insert_rows, update_row
-from feeds.reading.delivery import deliver
+from feeds.models.rows import insert_rows, select_rows, update_row
+from feeds.reading.delivery import deliver, subscribers_of
 from feeds.search import index
 from feeds.search.documents import Document
 from feeds.sources.full_text import request_for_new
@@ -75,13 +74,13 @@ def ingest(feed: Feed, incoming: Sequence[Incoming], unchanged: Collection[int])
 
 def _likely_entries(feed: Feed, identities: list[Identity]) -> list[tuple[int, ...]]:
     """Each is an id, a fingerprint and an identity. That of a tombstone has a negative id."""
-    likely = Q()
-    if len(identities) <= _MAX_LOOKUPS and feed.succeeded_at:
-        for column, values in zip(IDENTITY_COLUMNS, zip(*identities, strict=True), strict=True):
-            likely |= Q(**{f"{column}__in": set(values) - {0}})
-    rows = list(Entry.objects.filter(likely, feed_id=feed.pk).values_list("id", "fingerprint", *IDENTITY_COLUMNS))
+    own, likely = {"feed_id": [feed.pk]}, {}
+    if len(identities) <= _MAX_LOOKUPS:
+        by_column = zip(IDENTITY_COLUMNS, zip(*identities, strict=True), strict=True)
+        likely = {column: set(values) - {0} for column, values in by_column}
+    rows = select_rows(Entry, ("id", "fingerprint", *IDENTITY_COLUMNS), own, likely)
     if feed.has_tombstones:
-        rows += feed.tombstones.filter(likely).values_list(-F("id"), "fingerprint", *IDENTITY_COLUMNS)
+        rows += select_rows(Tombstone, ("-id", "fingerprint", *IDENTITY_COLUMNS), own, likely)
     return rows
 
 
@@ -97,7 +96,7 @@ def add_new(feed: Feed, new: list[Incoming], *, in_backlog: bool = False) -> lis
     index.add([Document(ids[at], row["title"], row["author"], new[at].text) for at, row in enumerate(rows)])
     find_twins(feed.pk, {key: one.telling for key, one in zip(ids, new, strict=True)})
     dates = {key: row["date"] for key, row in zip(ids, rows, strict=True)}
-    deliver(feed.subscriptions.all(), dates)
+    deliver(subscribers_of(feed.pk), dates)
     if feed.scraper_enabled:
         request_for_new(feed, ids)
     request_for_arrivals(feed, ids)

@@ -1,8 +1,8 @@
-"""How long to wait before the next poll. All in seconds."""
+"""How long to wait before the next poll. Numbers are seconds."""
 
 import random
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import pairwise
 from statistics import median
 
@@ -20,6 +20,10 @@ JITTER = 0.1
 RETRIES = (5 * 60, 10 * 60)
 # Enough entries for a median that one burst does not sway.
 RHYTHM_ENTRIES = 12
+# However often it is refreshed, one feed is not rendered twice in this time.
+RENDER_WINDOW = timedelta(minutes=5)
+# How long a learned endpoint is trusted before a render checks it.
+ENDPOINT_TRUST = timedelta(days=1)
 
 
 def typical_gap(dates: Sequence[datetime]) -> int:

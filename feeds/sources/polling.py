@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 
-from feeds.models import Feed, FeedEvent
-from feeds.models.rows import insert_rows, update_row
+from feeds.models import Entry, Feed, FeedEvent
+from feeds.models.rows import insert_rows, select_rows, update_row
 from feeds.notifications.events import announce_break
 from feeds.sources import intervals
 from feeds.sources.icons import icon_for
@@ -163,7 +163,11 @@ def _document_changes(feed: Feed, document: ParsedFeed) -> dict[str, Any]:
 
 
 def _learn_rhythm(feed: Feed) -> dict[str, Any]:
-    dates = list(feed.entries.order_by("-date").values_list("date", flat=True)[: intervals.RHYTHM_ENTRIES])
+    newest = f"ORDER BY date DESC LIMIT {intervals.RHYTHM_ENTRIES}"
+    # SQLite gives them back with no zone.
+    dates = [
+        date.replace(tzinfo=UTC) for (date,) in select_rows(Entry, ["date"], {"feed_id": [feed.pk]}, ending=newest)
+    ]
     feed.last_posted_at, feed.post_gap = dates[0], intervals.typical_gap(dates)
     return {"last_posted_at": feed.last_posted_at, "post_gap": feed.post_gap}
 

@@ -1,6 +1,7 @@
 """Resolving, tidying and comparing URLs."""
 
 import re
+from functools import lru_cache
 from urllib.parse import unquote, urljoin, urlsplit
 
 from scrapers.markup.text import without_controls
@@ -45,6 +46,7 @@ def without_tracking(url: str) -> str:
     return path + ("?" + kept if kept else "") + mark + fragment
 
 
+@lru_cache(maxsize=256)
 def url_key(url: str) -> str:
     """Equal for the spellings of one address. The fragment counts: a changelog's items differ in nothing else."""
     if not url:

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from urllib.parse import urljoin
 
 import httpx
-import urllib3
 
 from scrapers.markup.links import MAX_URL_LENGTH
 from scrapers.net.errors import AddressRefused, FetchError, StatusError
@@ -140,6 +139,8 @@ def decoded(content: bytes, encoding: str, limit: int) -> bytes:
     """A body without its Content-Encoding."""
     if content and len(content) <= limit and encoding:
         # httpx inflates each chunk whole. urllib3 stops at a size, which is what defuses a compression bomb.
+        import urllib3
+
         try:
             packed = urllib3.HTTPResponse(io.BytesIO(content), {"content-encoding": encoding}, preload_content=False)
             content = packed.read(limit + 1)

@@ -13,6 +13,7 @@ from django_q.cluster import Sentinel
 from django_q.conf import Conf
 
 from feeds.jobs.dispatch import GROUP_TIMEOUT
+from feeds.jobs.lanes import LANES
 from feeds.models import Lease, Queue, WorkerGroup
 from feeds.sources import leases
 from slashfeed.processes.child import Child
@@ -28,6 +29,8 @@ class Workers(Child):
     def __init__(self, queue: Queue) -> None:
         super().__init__(f"The {queue} workers", self._run_cluster)
         self.queue = queue
+        # Imported before the fork, and so shared by all the workers.
+        self._code = [lane.work for lane in LANES.values() if lane.queue == queue]
         self.size: int = settings.RENDER_WORKERS if queue == Queue.RENDER else settings.FETCH_WORKERS
         self._group = f"{socket.gethostname()} {os.getpid()}"
         self._last_busy = self._last_report = -float("inf")

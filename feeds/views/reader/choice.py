@@ -13,7 +13,8 @@ from django.utils.translation import gettext_lazy as _
 from feeds.models import EntryState, Feed, Folder, Subscription, User
 from feeds.reading import access
 from feeds.reading.timeline import Place, Row, Scope, Stream, high_water, places, rows_of, states_in, subscriptions_in
-from feeds.search.find import find, matching
+from feeds.search import meaning_requests
+from feeds.search.find import find, marked_rows, matching
 from scrapers.markup.text import one_line
 
 # Fills the tallest screen twice over.
@@ -54,6 +55,10 @@ class Choice:
     def can_hide_read(self) -> bool:
         return self.kind in ("feed", "folder", "today")
 
+    @property
+    def could_go_by_meaning(self) -> bool:
+        return self.order != "relevance" and meaning_requests.is_on()
+
     @cached_property
     def states(self) -> QuerySet[EntryState]:
         """Those that have arrived since included. Raises QueryError."""
@@ -92,10 +97,7 @@ class Choice:
 
     def _search(self, cursor: str) -> tuple[list[Row], str]:
         results = find(self.user, self.query, by_relevance=self.order == "relevance", cursor=cursor, limit=PAGE_SIZE)
-        hits = {hit.entry_id: hit for hit in results.hits}
-        rows = rows_of(self.user, list(hits))
-        marked = [replace(row, title=hits[row.entry_id].title, summary=hits[row.entry_id].snippet) for row in rows]
-        return marked, results.cursor
+        return marked_rows(self.user, results), results.cursor
 
 
 def choice_of(request: HttpRequest, kind: str, key: int = 0) -> Choice:
