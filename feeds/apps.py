@@ -4,7 +4,10 @@ from django.apps import AppConfig
 from django.conf import settings
 from django.contrib.auth.signals import user_logged_in
 from django.core import checks
+from django.core.exceptions import ImproperlyConfigured
 from django.db.models.signals import post_save
+
+from scrapers.extensions import ExtensionError, verify
 
 if TYPE_CHECKING:
     from feeds.models import User
@@ -14,6 +17,10 @@ class FeedsConfig(AppConfig):
     name = "feeds"
 
     def ready(self) -> None:
+        try:
+            verify()
+        except ExtensionError as error:
+            raise ImproperlyConfigured(str(error)) from None
         post_save.connect(_on_user_saved, sender=self.get_model("User"))
         # For an account that was made where the starter file was not set, or could not be read.
         user_logged_in.connect(_start_off)

@@ -16,6 +16,9 @@ from urllib.parse import urlsplit
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
+from scrapers.embedding.embedder import EmbedSettings
+from scrapers.extensions import EMBEDDERS, SETTING, ExtensionError, register
+
 T = TypeVar("T")
 
 
@@ -90,6 +93,29 @@ def networks(name: str, default: str = "") -> tuple[IPv4Network | IPv6Network, .
 def needs(name: str, *others: str) -> None:
     if text(name) and (absent := [other for other in others if not text(other)]):
         raise ImproperlyConfigured(f"{name} also needs {' and '.join(absent)} to be set.")
+
+
+def extensions() -> None:
+    try:
+        register(text(SETTING))
+    except ExtensionError as error:
+        raise ImproperlyConfigured(str(error)) from None
+
+
+def embedding(embedder: str, folder: Path) -> EmbedSettings:
+    built_in = "" if embedder in EMBEDDERS.added else embedder
+    if built_in == "openai":
+        needs("SLASHFEED_EMBEDDER", "SLASHFEED_EMBEDDING_URL", "SLASHFEED_EMBEDDING_MODEL")
+    modules = ("numpy", "onnxruntime", "tokenizers", "huggingface_hub") if built_in == "onnx" else ("numpy",)
+    if embedder != "off" and not all(map(find_spec, modules)):
+        raise ImproperlyConfigured("SLASHFEED_EMBEDDER needs an extra. Install slashfeed[meaning].")
+    return EmbedSettings(
+        model=text("SLASHFEED_EMBEDDING_MODEL", "Xenova/all-MiniLM-L6-v2"),
+        url=url("SLASHFEED_EMBEDDING_URL", "https", "http"),
+        key=text("SLASHFEED_EMBEDDING_KEY"),
+        file=text("SLASHFEED_EMBEDDING_FILE", EmbedSettings.file),
+        folder=folder,
+    )
 
 
 def data_folder(default: Path) -> Path:

@@ -50,6 +50,7 @@ class Formatter(logging.Formatter):
 def _secrets() -> Iterator[str]:
     yield from (getattr(settings, name) for name in _SECRET_SETTINGS)
     yield from (unquote(urlsplit(url).password or "") for name in _SECRET_URLS if (url := getattr(settings, name)))
+    yield settings.EMBEDDING.key
     yield settings.DATABASES["default"].get("PASSWORD", "")
 
 

@@ -8,6 +8,7 @@ import django_stubs_ext
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
+from scrapers.extensions import EMBEDDERS, RENDERERS
 from scrapers.markup.embeds import PLAYERS
 from scrapers.net.guard import Guard
 from slashfeed import environment as env
@@ -47,7 +48,12 @@ STORAGES = {
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 
-RENDERER = env.choice("SLASHFEED_RENDERER", "auto", "browserless", "cdp", "local", "off")
+env.extensions()
+EMBEDDER = env.choice("SLASHFEED_EMBEDDER", "off", *EMBEDDERS.paths)
+EMBEDDING = env.embedding(EMBEDDER, DATA_DIR / "models")
+MIN_SIMILARITY = env.count("SLASHFEED_MIN_SIMILARITY", 25, least=0, most=99) / 100
+
+RENDERER = env.choice("SLASHFEED_RENDERER", "auto", *RENDERERS.paths, "off")
 RENDER_INTERVAL = env.seconds("SLASHFEED_RENDER_INTERVAL", 30)
 RENDER_WORKERS = env.count("SLASHFEED_RENDER_WORKERS", 2)
 BROWSERLESS_URL = env.url("SLASHFEED_BROWSERLESS_URL", "http", "https")

@@ -23,6 +23,7 @@ from feeds.models import (
     WorkerGroup,
 )
 from feeds.search import index
+from feeds.search.meaning_requests import request_missing
 from feeds.sources.retention import purge
 from feeds.sources.twins import forget_old_keys
 from feeds.sources.visitor import ROBOTS_LIFETIME
@@ -47,6 +48,7 @@ def start_clock() -> None:
     Feed.objects.filter(checked_at__gt=now).exclude(due_at=None).update(due_at=now)
     for model in (ArchiveRequest, Feed, FullTextRequest, Notification):
         model.objects.filter(due_at__gt=now + LONGEST_WAIT).update(due_at=now)
+    request_missing()
     for function, schedule in _SCHEDULES.items():
         Schedule.objects.update_or_create(func=function, defaults={**schedule, "next_run": now})
 

@@ -5,6 +5,7 @@ from feeds.models.filter import Filter
 from feeds.models.furniture import Furniture
 from feeds.models.icon import Icon
 from feeds.models.imports import ImportedEntry, OpmlImport
+from feeds.models.meaning import Embedding, EmbeddingRequest
 from feeds.models.notification import Destination, Notification
 from feeds.models.preview import Preview, PreviewChoice
 from feeds.models.published import PublishedFeed
@@ -27,6 +28,8 @@ __all__ = [
     "ArchivedPage",
     "Capture",
     "Destination",
+    "Embedding",
+    "EmbeddingRequest",
     "Entry",
     "EntryBody",
     "EntryState",

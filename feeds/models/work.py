@@ -38,6 +38,11 @@ class Work(models.Model):
         abstract = True
 
     @classmethod
+    def is_in_use(cls) -> bool:
+        """False for the work of an extra that is off, whose table is then left alone."""
+        return True
+
+    @classmethod
     def interrupted_changes(cls, message: str) -> dict[str, str | None]:
         """How to tell the user that attempts keep dying."""
         return {}

@@ -12,8 +12,9 @@ from feeds.models import EntryState, User
 from feeds.reading.timeline import Place, Row, places, rows_of
 from feeds.search.conditions import Conditions
 from feeds.search.documents import stored_documents
+from feeds.search.meaning_requests import is_on
 from feeds.search.query import Field, Query, QueryError, parse_query
-from feeds.search.relevance import ranked
+from feeds.search.relevance import blended, ranked
 from feeds.search.snippets import highlight, snippet
 
 # Ranking reads each entry's text, so it takes this many of the newest matches, and as many of the newest that match
@@ -77,15 +78,25 @@ def _by_relevance(conditions: Conditions, cursor: str, limit: int) -> tuple[list
     best, more = set(newest[:RANKED]), len(newest) > RANKED
     if more:
         best.update(_newest(Conditions(conditions.user_id, _in_titles(conditions.query)), None, RANKED))
+    near = _by_meaning(conditions)
     if cursor and not cursor.startswith(_RANK_CURSOR):
-        return _page([one for one in _newest(conditions, _place(cursor), RANKED + limit + 1) if one not in best], limit)
+        older = _newest(conditions, _place(cursor), RANKED + len(near) + limit + 1)
+        return _page([one for one in older if one not in best and one.entry_id not in near], limit)
     documents = {document.entry_id: document for document in stored_documents([one.entry_id for one in best])}
     by_date = [documents[one.entry_id] for one in sorted(best, reverse=True) if one.entry_id in documents]
-    order = ranked(by_date, conditions.query.sought)
+    order = blended(ranked(by_date, conditions.query.sought), near)
     start = _rank(cursor) if cursor else 0
     if start + limit < len(order):
         return order[start : start + limit], f"{_RANK_CURSOR}{start + limit}"
     return order[start:], str(newest[RANKED - 1]) if more else ""
+
+
+def _by_meaning(conditions: Conditions) -> list[int]:
+    if not is_on():
+        return []
+    from feeds.search.meaning import near_query
+
+    return near_query(conditions.user_id, conditions.query)
 
 
 def _in_titles(query: Query) -> Query:

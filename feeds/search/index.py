@@ -9,7 +9,7 @@ from django.db.models.expressions import RawSQL
 
 from feeds.models import Entry
 from feeds.models.locks import serialized
-from feeds.search import postgres, sqlite
+from feeds.search import meaning_requests, postgres, sqlite
 from feeds.search.documents import INDEX_LOCK, Document, Match, stored_documents
 
 # Entries indexed in one transaction: about a tenth of a second, for which other writers may have to wait.
@@ -38,6 +38,7 @@ def engine() -> Engine:
 def add(documents: Sequence[Document]) -> None:
     """For new entries, in the transaction that stores them."""
     engine().add(documents)
+    meaning_requests.request([document.entry_id for document in documents])
 
 
 def refresh(entry_ids: Sequence[int]) -> None:

@@ -1,5 +1,6 @@
 """The syntax of searches and filters. docs/search.md describes it."""
 
+import dataclasses
 import re
 from dataclasses import dataclass
 from datetime import date
@@ -60,6 +61,9 @@ class Words:
     phrases: tuple[Phrase, ...]
     field: Field | None = None
     excluded: bool = False
+    # For search by meaning, which reads the words as they were typed and never stands in for a quotation.
+    typed: str = dataclasses.field(default="", compare=False)
+    quoted: bool = dataclasses.field(default=False, compare=False)
 
     @property
     def indexed(self) -> tuple[Phrase, ...]:
@@ -137,7 +141,7 @@ def _term(part: re.Match[str]) -> Term | None:
         raise QueryError(_('A quotation mark is not closed. Put one at each end, as in "night train".'))
     if field in _SIGNS:
         if words := words_of(value):
-            return Words(_phrases(words, exact=quoted or field == Field.AUTHOR), field, excluded)
+            return Words(_phrases(words, exact=quoted or field == Field.AUTHOR), field, excluded, value, quoted)
     elif field and value:
         return Fact(field, _checked(field, value), excluded)
     if field:

@@ -11,6 +11,8 @@ from feeds.search.words import fold
 _SATURATION, _LENGTH_WEIGHT = 1.2, 0.75
 # Above what any number of mentions in the text can earn, which is under 1.
 _TITLE_SCORE = 1.0
+# Reciprocal rank fusion. With these, the nearest entry that lacks the words comes after about a dozen that have them.
+_RANK_OFFSET, _WORDS_WEIGHT = 10, 2
 
 
 def ranked(documents: Sequence[Document], terms: Sequence[Words]) -> list[int]:
@@ -29,6 +31,14 @@ def ranked(documents: Sequence[Document], terms: Sequence[Words]) -> list[int]:
         rarity = math.log(1 + len(documents) / max(sum(map(bool, earned)), 1))
         scores = [score + rarity * more for score, more in zip(scores, earned, strict=True)]
     return [documents[at].entry_id for at in sorted(range(len(documents)), key=lambda at: -scores[at])]
+
+
+def blended(by_words: Sequence[int], by_meaning: Sequence[int]) -> list[int]:
+    """One order from two. An entry that is in both has both its scores."""
+    scores = {key: _WORDS_WEIGHT / (_RANK_OFFSET + rank) for rank, key in enumerate(by_words, 1)}
+    for rank, key in enumerate(by_meaning, 1):
+        scores[key] = scores.get(key, 0) + 1 / (_RANK_OFFSET + rank)
+    return sorted(scores, key=lambda key: -scores[key])
 
 
 def _spaced(text: str) -> str:

@@ -92,4 +92,5 @@ def _is_running(pid: int) -> bool:
 
 
 def _work_models() -> list[type[Work]]:
-    return [model for model in apps.get_app_config("feeds").get_models() if issubclass(model, Work)]
+    models = apps.get_app_config("feeds").get_models()
+    return [model for model in models if issubclass(model, Work) and model.is_in_use()]

@@ -9,9 +9,13 @@ from scrapers.article.article import Article, Hints, NoArticle
 from scrapers.article.documents.formats import Format, format_of
 from scrapers.article.documents.reader import read_document
 from scrapers.article.measure import letters
+from scrapers.article.metadata import MAX_AUTHOR, MAX_TITLE
 from scrapers.article.webpage import Sheet, read_webpage
 from scrapers.errors import Deferred, ScrapeError
-from scrapers.markup.text import plain_text
+from scrapers.extensions import EXTRACTORS, PARSERS
+from scrapers.markup.links import absolute_url
+from scrapers.markup.sanitize import sanitize
+from scrapers.markup.text import one_line, plain_text, shorten
 from scrapers.page import Fetch, Page
 
 # Long reviews run to about this many. Each costs the site a request.
@@ -28,14 +32,38 @@ _MEDIA = re.compile(r"<(?:img|video|audio|iframe)\b")
 
 def extract_article(page: Page, hints: Hints = _NO_HINTS, fetch: Fetch | None = None) -> Article:
     """The page's article, with its further pages if `fetch` is given. Raises NoArticle with the cause."""
-    kind = format_of(page)
-    if kind is Format.HTML:
-        sheet = read_webpage(page, hints, page.url, 1)
-        article = _with_further_pages(sheet, hints, fetch) if fetch else sheet.article
-    else:
-        article = read_document(page, kind, hints)
+    has_own_parser = "/" in page.media_type and page.media_type in PARSERS.paths
+    kind = page.media_type if has_own_parser else format_of(page)
+    article = _from_webpage(page, hints, fetch) if kind is Format.HTML else read_document(page, kind, hints)
     _check_against_teaser(article, hints.teaser)
     return article
+
+
+class WebpageExtractor:
+    def extract(self, page: Page, hints: Hints, fetch: Fetch | None) -> Article:
+        sheet = read_webpage(page, hints, page.url, 1)
+        return _with_further_pages(sheet, hints, fetch) if fetch else sheet.article
+
+
+def _from_webpage(page: Page, hints: Hints, fetch: Fetch | None) -> Article:
+    for name in EXTRACTORS.paths:
+        article: Article | None = EXTRACTORS.load(name)().extract(page, hints, fetch)
+        if article:
+            return _made_safe(article, page.url) if name in EXTRACTORS.added else article
+    raise NoArticle("No extractor found an article on the page, so the feed's text is kept.")
+
+
+def _made_safe(article: Article, base: str) -> Article:
+    """An operator's extractor may hand on whatever the site wrote."""
+    return replace(
+        article,
+        url=absolute_url(base, article.url) or base,
+        title=shorten(one_line(article.title), MAX_TITLE),
+        content=sanitize(article.content, base),
+        author=shorten(one_line(article.author), MAX_AUTHOR),
+        image_url=absolute_url(base, article.image_url),
+        canonical_url=absolute_url(base, article.canonical_url),
+    )
 
 
 def _with_further_pages(first: Sheet, hints: Hints, fetch: Fetch) -> Article:

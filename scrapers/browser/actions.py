@@ -8,6 +8,7 @@ import cssselect
 from lxml import etree
 
 from scrapers.errors import ScrapeError
+from scrapers.extensions import ACTIONS
 
 # All of a page's actions share one time limit, which more than this could not fit.
 MAX_ACTIONS = 20
@@ -17,6 +18,8 @@ MAX_SELECTOR_LENGTH = 500
 
 
 class ActionKind(StrEnum):
+    """The built-in ones."""
+
     WAIT = "wait"
     CLICK = "click"
     CLICK_ALL = "click_all"
@@ -25,15 +28,11 @@ class ActionKind(StrEnum):
     DISMISS = "dismiss"
     EXPAND_TABS = "expand_tabs"
 
-    @property
-    def needs_selector(self) -> bool:
-        """Without one, the others work on the window, the usual consent buttons and ARIA tabs."""
-        return self not in (ActionKind.SCROLL, ActionKind.DISMISS, ActionKind.EXPAND_TABS)
-
 
 @dataclass(frozen=True)
 class Action:
-    kind: ActionKind
+    # An ActionKind, or the name of an operator's action.
+    kind: str
     selector: str = ""
     # The most clicks, scrolls or tabs, for the kinds that repeat.
     limit: int = DEFAULT_LIMIT
@@ -51,15 +50,15 @@ def parse_actions(data: object) -> tuple[Action, ...]:
 
 
 def actions_as_json(actions: Iterable[Action]) -> list[dict[str, str | int]]:
-    return [{"kind": action.kind.value, "selector": action.selector, "limit": action.limit} for action in actions]
+    return [{"kind": str(action.kind), "selector": action.selector, "limit": action.limit} for action in actions]
 
 
 def _parse_action(entry: object, name: str) -> Action:
     if not isinstance(entry, dict) or not set(entry) <= {"kind", "selector", "limit"}:
         raise ScrapeError(f"{name} must have a kind, and may have a selector and a limit, but nothing else.")
-    if entry.get("kind") not in list(ActionKind):
-        raise ScrapeError(f"{name} needs one of these kinds: {', '.join(ActionKind)}.")
-    kind = ActionKind(entry["kind"])
+    if entry.get("kind") not in list(ACTIONS.paths):
+        raise ScrapeError(f"{name} needs one of these kinds: {', '.join(ACTIONS.paths)}.")
+    kind = entry["kind"]
     limit = DEFAULT_LIMIT if entry.get("limit") is None else entry["limit"]
     if type(limit) is not int or not 1 <= limit <= MAX_LIMIT:
         raise ScrapeError(f"{name} needs a limit from 1 to {MAX_LIMIT}.")
@@ -68,7 +67,7 @@ def _parse_action(entry: object, name: str) -> Action:
         raise ScrapeError(f"{name} needs a selector that is text of at most {MAX_SELECTOR_LENGTH} characters.")
     if selector := selector.strip():
         _check_selector(selector, name)
-    elif kind.needs_selector:
+    elif ACTIONS.load(kind).needs_selector:
         raise ScrapeError(f"{name} ({kind}) needs a selector.")
     return Action(kind, selector, limit)
 

@@ -12,6 +12,7 @@ from scrapers.browser.driven import CdpBrowser, LocalChromium
 from scrapers.browser.load import Machine
 from scrapers.browser.renderer import Renderer, RendererUnavailable
 from scrapers.browser.sidecar import Sidecar
+from scrapers.extensions import RENDERERS
 from scrapers.net.client import Client
 from scrapers.net.proxy_address import ProxyAddress
 
@@ -31,21 +32,36 @@ class RenderSettings:
 def choose_renderer(settings: RenderSettings, client: Client) -> Renderer:
     """Starts nothing and makes no request. Raises RendererUnavailable when there is none."""
     choice = settings.renderer.strip().lower() or "auto"
-    if choice == "browserless" or (choice == "auto" and settings.browserless_url):
-        return Browserless(sidecar_of(settings), Confinement(client, proxy_address_of(settings)))
-    if choice == "cdp" or (choice == "auto" and settings.cdp_url):
-        _check_url("SLASHFEED_CDP_URL", settings.cdp_url, ("http", "https", "ws", "wss"))
-        return CdpBrowser(settings.cdp_url, Confinement(client, proxy_address_of(settings)), Machine())
+    if choice == "auto":
+        choice = "browserless" if settings.browserless_url else "cdp" if settings.cdp_url else "local"
     if choice == "off":
         raise RendererUnavailable("Rendering is turned off. To turn it on, change SLASHFEED_RENDERER.")
-    if choice not in ("local", "auto"):
-        raise RendererUnavailable("SLASHFEED_RENDERER must be auto, browserless, cdp, local or off.")
-    if chromium := find_chromium():
+    if choice not in RENDERERS.paths:
+        raise RendererUnavailable(f"SLASHFEED_RENDERER must be auto, {', '.join(RENDERERS.paths)} or off.")
+    renderer: Renderer = RENDERERS.load(choice)(settings, client)
+    return renderer
+
+
+class ChosenBrowserless(Browserless):
+    def __init__(self, settings: RenderSettings, client: Client) -> None:
+        super().__init__(sidecar_of(settings), Confinement(client, proxy_address_of(settings)))
+
+
+class ChosenCdp(CdpBrowser):
+    def __init__(self, settings: RenderSettings, client: Client) -> None:
+        _check_url("SLASHFEED_CDP_URL", settings.cdp_url, ("http", "https", "ws", "wss"))
+        super().__init__(settings.cdp_url, Confinement(client, proxy_address_of(settings)), Machine())
+
+
+class ChosenLocal(LocalChromium):
+    def __init__(self, settings: RenderSettings, client: Client) -> None:
+        if not (chromium := find_chromium()):
+            raise RendererUnavailable(
+                "There is no browser to render pages with. "
+                "Run slashfeed install_browser, or set SLASHFEED_BROWSERLESS_URL."
+            )
         # It runs inside the network, so its proxy is never off.
-        return LocalChromium(chromium, Confinement(client, ProxyAddress()), Machine())
-    raise RendererUnavailable(
-        "There is no browser to render pages with. Run slashfeed install_browser, or set SLASHFEED_BROWSERLESS_URL."
-    )
+        super().__init__(chromium, Confinement(client, ProxyAddress()), Machine())
 
 
 def sidecar_of(settings: RenderSettings) -> Sidecar:

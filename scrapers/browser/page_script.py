@@ -7,6 +7,7 @@ from typing import Any
 
 from scrapers.browser.actions import actions_as_json
 from scrapers.browser.renderer import DataRequest, Rendered, RenderError, RenderRequest
+from scrapers.extensions import ACTIONS
 from scrapers.markup.links import MAX_URL_LENGTH
 from scrapers.net.errors import StatusError
 from scrapers.page import Page
@@ -20,7 +21,7 @@ MAX_DATA_REQUESTS = 50
 # The rest of a render's time is for starting the browser and taking the copy.
 _SCRIPT_SHARE = 0.75
 _MAX_REASON_LENGTH = 200
-_PARTS = ("tree", "network", "waiting", "keeping", "scrolling", "actions", "main")
+_PARTS = ("tree", "network", "waiting", "keeping", "scrolling", "actions")
 
 
 class LoadFailed(RenderError):
@@ -44,11 +45,16 @@ def status_error(status: int, url: str, html: str, retry_after: float | None) ->
     return StatusError(status, Page.of_html(url, html), retry_after if status in (429, 503) else None)
 
 
-@cache
 def source() -> str:
     """An expression that installs the script, once, and gives its functions. The earlier it runs the more it sees."""
-    body = "\n".join((Path(__file__).parent / "script" / f"{part}.js").read_text("utf-8") for part in _PARTS)
+    actions = "".join(f"{json.dumps(name)}: ({ACTIONS.load(name).script}\n)," for name in ACTIONS.paths)
+    body = "\n".join([*map(_part, _PARTS), f"const ACTIONS = {{{actions}}};", _part("main")])
     return f'(window[Symbol.for("slashfeed")] ??= (() => {{\n{body}}})())'
+
+
+@cache
+def _part(name: str) -> str:
+    return (Path(__file__).parent / "script" / f"{name}.js").read_text("utf-8")
 
 
 def call(function: str, request: RenderRequest, seconds: float) -> str:

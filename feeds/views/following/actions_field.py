@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from scrapers.browser.actions import MAX_ACTIONS, MAX_LIMIT, ActionKind, actions_as_json, parse_actions
 from scrapers.errors import ScrapeError
+from scrapers.extensions import ACTIONS
 
 KINDS = {
     ActionKind.WAIT: _("Wait for"),
@@ -29,7 +30,8 @@ class ActionsWidget(forms.Widget):
 
     def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
         rows = [*(value or []), *[{}] * SPARE_ROWS][:MAX_ACTIONS]
-        return {"name": name, "rows": rows, "kinds": KINDS.items(), "max_limit": MAX_LIMIT}
+        kinds = {kind: kind.replace("_", " ").capitalize() for kind in ACTIONS.paths} | KINDS
+        return {"name": name, "rows": rows, "kinds": kinds.items(), "max_limit": MAX_LIMIT}
 
     def value_from_datadict(self, data: Mapping[str, Any], files: Any, name: str) -> list[dict[str, Any]]:
         assert isinstance(data, MultiValueDict)

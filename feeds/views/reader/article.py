@@ -18,6 +18,7 @@ from feeds.reading.access import state_of, user_of
 from feeds.reading.display import direction_of, for_display, reading_minutes
 from feeds.reading.origins import Origin
 from feeds.reading.stories import sources_of
+from feeds.search import meaning_requests
 from feeds.sources.full_text import request_one, store_note
 from feeds.views.archive import picture_url
 from feeds.views.reader.actions import no_content
@@ -60,6 +61,7 @@ class Article:
     is_archived: bool
     # Why its page is not in the archive, although it is starred.
     archive_note: str
+    shows_related: bool
 
 
 def article_of(state: EntryState, text: str = "") -> Article:
@@ -98,6 +100,7 @@ def article_of(state: EntryState, text: str = "") -> Article:
         archived=archived,
         is_archived=is_archived,
         archive_note=problem_of(state),
+        shows_related=meaning_requests.is_on(),
     )
 
 

@@ -2,7 +2,7 @@ from django.urls import URLPattern, path, register_converter
 from django.urls.converters import IntConverter
 
 from feeds.views import archive, proxy
-from feeds.views.reader import actions, article, lists, names, preferences, web_app
+from feeds.views.reader import actions, article, lists, names, preferences, related, web_app
 
 
 class _Id(IntConverter):
@@ -31,6 +31,7 @@ urlpatterns = [
     path("entry/<id:key>/", article.article, name="entry"),
     path("entry/<id:key>/text", article.text, name="entry_text"),
     path("entry/<id:key>/awaited", article.awaited_text, name="awaited_text"),
+    path("entry/<id:key>/related", related.related, name="entry_related"),
     path("entry/<id:key>/played", article.played, name="entry_played"),
     path("entry/<id:key>/labels", names.entry_labels, name="entry_labels"),
     path("entry/<int:key>/archive/<int:capture_id>", archive.picture, name="archived_picture"),

@@ -5,7 +5,7 @@ import math
 import resource
 import sys
 from dataclasses import asdict
-from importlib import import_module
+from pkgutil import resolve_name
 
 from scrapers.article.article import NoArticle
 from scrapers.article.documents.converted import Converted
@@ -14,22 +14,22 @@ from scrapers.article.documents.converted import Converted
 MAX_HTML = 5_000_000
 
 
-def main(kind: str, seconds: str, memory: str) -> None:
+def main(parser: str, seconds: str, memory: str) -> None:
     # The limit on time also ends a parser whose worker has died. macOS has no working limit on memory.
     resource.setrlimit(resource.RLIMIT_CPU, (math.ceil(float(seconds)) + 1,) * 2)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     if sys.platform == "linux":
         resource.setrlimit(resource.RLIMIT_AS, (int(memory),) * 2)
     try:
-        answer = asdict(_convert(kind, sys.stdin.buffer.read()))
+        answer = asdict(_convert(parser, sys.stdin.buffer.read()))
     except NoArticle as error:
         answer = {"error": str(error)}
     json.dump(answer, sys.stdout)
 
 
-def _convert(kind: str, data: bytes) -> Converted:
+def _convert(parser: str, data: bytes) -> Converted:
     try:
-        converted: Converted = import_module(f"scrapers.article.documents.{kind}").convert(data)
+        converted: Converted = resolve_name(parser)().convert(data)
     except ModuleNotFoundError:
         raise NoArticle("Reading this kind of document needs an extra: install slashfeed[documents].") from None
     except (NoArticle, MemoryError):

@@ -28,19 +28,20 @@ _NO_TITLE = re.compile(r"^untitled|^microsoft \w+ - |\.\w{3,4}$|^about:", re.IGN
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 
 
-def convert(data: bytes) -> Converted:
-    reader = PdfReader(BytesIO(data))
-    if reader.is_encrypted and not reader.decrypt(""):
-        raise NoArticle("The PDF has a password. Open the original.")
-    html = lay_out([_lines(page) for page in reader.pages[:MAX_PAGES]])
-    if html and len(reader.pages) > MAX_PAGES:
-        html += cut_note(f"{MAX_PAGES} pages")
-    stated: Any = reader.metadata or {}
-    title, author, created = (
-        str(stated[name]) if name in stated else "" for name in ("/Title", "/Author", "/CreationDate")
-    )
-    day = re.match(r"(?:D:)?(\d{4})(\d\d)(\d\d)", created)
-    return Converted(html, "" if _NO_TITLE.search(title) else title, author, "-".join(day.groups()) if day else "")
+class PdfParser:
+    def convert(self, data: bytes) -> Converted:
+        reader = PdfReader(BytesIO(data))
+        if reader.is_encrypted and not reader.decrypt(""):
+            raise NoArticle("The PDF has a password. Open the original.")
+        html = lay_out([_lines(page) for page in reader.pages[:MAX_PAGES]])
+        if html and len(reader.pages) > MAX_PAGES:
+            html += cut_note(f"{MAX_PAGES} pages")
+        stated: Any = reader.metadata or {}
+        title, author, created = (
+            str(stated[name]) if name in stated else "" for name in ("/Title", "/Author", "/CreationDate")
+        )
+        day = re.match(r"(?:D:)?(\d{4})(\d\d)(\d\d)", created)
+        return Converted(html, "" if _NO_TITLE.search(title) else title, author, "-".join(day.groups()) if day else "")
 
 
 @dataclass

@@ -20,7 +20,8 @@ MAX_TEXT_BYTES = 2_000_000
 _NOISE = re.compile(r"\x1b\[[\d;]*m|\x00")
 
 
-def read_document(page: Page, kind: Format, hints: Hints) -> Article:
+def read_document(page: Page, kind: str, hints: Hints) -> Article:
+    """`kind` is a Format, or a media type that has a parser of its own."""
     _check_readable(page, kind)
     converted = convert(kind, _clean_text(page) if _is_text(kind) else page.body)
     body = body_of(parse_html("<body>" + converted.html))
@@ -49,11 +50,11 @@ def _clean_text(page: Page) -> bytes:
     return _NOISE.sub("", page.text).encode(errors="replace")
 
 
-def _is_text(kind: Format) -> bool:
+def _is_text(kind: str) -> bool:
     return kind in (Format.MARKDOWN, Format.TEXT)
 
 
-def _check_readable(page: Page, kind: Format) -> None:
+def _check_readable(page: Page, kind: str) -> None:
     if kind is Format.OLD_OFFICE:
         raise NoArticle("This Office file is in an old format or has a password. Open the original.")
     if kind is Format.UNKNOWN:

@@ -7,15 +7,16 @@ import sys
 
 from scrapers.article.article import NoArticle
 from scrapers.article.documents.converted import Converted
-from scrapers.article.documents.formats import Format
+from scrapers.extensions import PARSERS
 
 # A PDF of 300 pages takes about ten seconds and 150 MB.
 MAX_SECONDS = 40
 MAX_MEMORY = 768 * 2**20
 
 
-def convert(kind: Format, data: bytes, seconds: float = MAX_SECONDS, memory: int = MAX_MEMORY) -> Converted:
-    command = [sys.executable, "-P", "-m", "scrapers.article.documents.parser", kind, str(seconds), str(memory)]
+def convert(kind: str, data: bytes, seconds: float = MAX_SECONDS, memory: int = MAX_MEMORY) -> Converted:
+    parser = PARSERS.paths[kind]
+    command = [sys.executable, "-P", "-m", "scrapers.article.documents.parser", parser, str(seconds), str(memory)]
     # None of the worker's secrets. openpyxl imports NumPy if it is there, whose threads would use up the memory.
     environment = {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "OPENBLAS_NUM_THREADS": "1"}
     try:

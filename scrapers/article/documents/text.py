@@ -17,13 +17,14 @@ _COLUMNS = re.compile(r"[^\s.!?:](?: {3,}|\t)\S|[|+][-=]{3}")
 _URL = re.compile(r"(https?://[^\s<>\"]*[^\s<>\".,;:!?)\]'])")
 
 
-def convert(data: bytes) -> Converted:
-    lines = [line.rstrip() for line in data.decode().splitlines()]
-    blocks = [list(block) for filled, block in groupby(lines, key=bool) if filled]
-    # Some texts, such as RFCs, indent all their paragraphs.
-    indents = sorted(_indent(line) for line in lines if line)
-    margin = indents[len(indents) // 2] if indents else 0
-    return Converted("".join(_block(block, margin) for block in blocks))
+class TextParser:
+    def convert(self, data: bytes) -> Converted:
+        lines = [line.rstrip() for line in data.decode().splitlines()]
+        blocks = [list(block) for filled, block in groupby(lines, key=bool) if filled]
+        # Some texts, such as RFCs, indent all their paragraphs.
+        indents = sorted(_indent(line) for line in lines if line)
+        margin = indents[len(indents) // 2] if indents else 0
+        return Converted("".join(_block(block, margin) for block in blocks))
 
 
 def _indent(line: str) -> int:

@@ -61,7 +61,8 @@ function floats(element) {
   return Boolean(element);
 }
 
-const ACTIONS = {
+// page_script.py makes ACTIONS from these and the operator's.
+const BUILT_IN = {
   async wait({ selector }) {
     await waitForAll(selector, () => true, PATIENCE_MS);
   },

@@ -20,7 +20,7 @@ export async function article() {
 }
 
 /** What holds the open entry's marks: its row, which is there before the article is. */
-export const openEntry = () => openId && (rowOf(openId) ?? view.querySelector(`[data-id="${CSS.escape(openId)}"]`));
+export const openEntry = () => openId && (rowOf(openId) ?? view.querySelector(`article[data-id="${CSS.escape(openId)}"]`));
 
 export function fetchAhead(row) {
   const id = row?.dataset.id;

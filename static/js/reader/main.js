@@ -21,7 +21,7 @@ document.addEventListener("click", (event) => {
 
   // With a modifier, a link opens in a new tab or window as any other would.
   if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
-  const [row, link] = [target.closest(".row"), target.closest(LIST_LINKS)];
+  const [row, link] = [target.closest(".row, .related a"), target.closest(LIST_LINKS)];
   if (row) inTurn(() => openRow(row));
   else if (link) inTurn(() => goToList(link.href));
   if (row || link) event.preventDefault();

@@ -146,7 +146,7 @@ def test_terminal_colours_and_stray_nuls_go():
 
 @given(st.text("ab <&\n\t", max_size=200))
 def test_plain_text_loses_no_character(source):
-    shown = parse_html("<body>" + text.convert(source.encode()).html).text_content()
+    shown = parse_html("<body>" + text.TextParser().convert(source.encode()).html).text_content()
     assert "".join(shown.split()) == "".join(source.split())
 
 

@@ -1,0 +1,1 @@
+"""Text as vectors that lie near each other when the texts mean much the same."""
