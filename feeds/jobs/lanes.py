@@ -37,7 +37,7 @@ class Lane:
     queue: Queue
     model: type[Work]
     condition: Callable[[], Q]
-    # A function in this package. It is imported when first needed, so that a command loads only the parsers that it uses.
+    # A function in this package, imported when first needed, so that a command loads only the parsers that it uses.
     worker: str
     batch: int = 1
     # How many of the queue's workers it leaves free for the lanes above it.

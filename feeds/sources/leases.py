@@ -38,11 +38,11 @@ def claim(rows: QuerySet[Any], lane: str, queue: Queue, *, take_over: bool = Fal
     if take_over:
         free |= Q(lease__in=Lease.objects.filter(started_at=None))
     with transaction.atomic():
-        lease = Lease.objects.create(lane=lane, queue=queue)
-        if rows.filter(free).update(lease=lease):
-            return lease
-        transaction.set_rollback(True)
-    return None
+        # Waiting for a row that a user's bulk change has locked could deadlock with it.
+        keys = list(rows.filter(free).select_for_update(skip_locked=True, of=("self",)).values_list("pk", flat=True))
+        lease = Lease.objects.create(lane=lane, queue=queue) if keys else None
+        rows.model._default_manager.filter(pk__in=keys).update(lease=lease)
+    return lease
 
 
 def start(lease_id: int) -> Lease | None:
