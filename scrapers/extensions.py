@@ -30,8 +30,12 @@ class Point:
         new = {name: path for name, path in self.added.items() if name not in self.built_in}
         return new | self.built_in | self.added
 
+    def reference(self, name: str) -> str:
+        """For resolve_name, which without the colon would hide a module's failure to import another."""
+        return ":".join(self.paths[name].rsplit(".", 1))
+
     def load(self, name: str) -> Any:
-        return resolve_name(self.paths[name])
+        return resolve_name(self.reference(name))
 
 
 RENDERERS = Point(

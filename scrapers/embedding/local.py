@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime
-from tokenizers import Tokenizer
+from tokenizers import Tokenizer, Truncation
 
 from scrapers.embedding.embedder import EmbedError, EmbedSettings
 
@@ -20,7 +20,9 @@ class OnnxEmbedder:
         # The other cores are left to polls and pages.
         options.intra_op_num_threads = 1
         try:
-            self._tokenizer = Tokenizer.from_file(_path(settings, "tokenizer.json"))
+            tokenizer = Tokenizer.from_file(_path(settings, "tokenizer.json"))
+            tokenizer.padding, tokenizer.truncation = None, Truncation(MAX_TOKENS)
+            self._tokenizer = tokenizer.compile()
             weights = _path(settings, settings.file)
             self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
         except Exception as error:
@@ -29,8 +31,6 @@ class OnnxEmbedder:
                 f"The model {settings.model} could not be loaded ({type(error).__name__}). SLASHFEED_EMBEDDING_MODEL "
                 f"must be a folder, or a model on Hugging Face, that has tokenizer.json and {settings.file}."
             ) from None
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(MAX_TOKENS)
         self._inputs = [one.name for one in self._session.get_inputs()]
 
     def embed(self, texts: Sequence[str]) -> list[list[float]]:

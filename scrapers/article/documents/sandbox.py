@@ -15,7 +15,7 @@ MAX_MEMORY = 768 * 2**20
 
 
 def convert(kind: str, data: bytes, seconds: float = MAX_SECONDS, memory: int = MAX_MEMORY) -> Converted:
-    parser = PARSERS.paths[kind]
+    parser = PARSERS.reference(kind)
     command = [sys.executable, "-P", "-m", "scrapers.article.documents.parser", parser, str(seconds), str(memory)]
     # None of the worker's secrets. openpyxl imports NumPy if it is there, whose threads would use up the memory.
     environment = {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "OPENBLAS_NUM_THREADS": "1"}
