@@ -100,7 +100,7 @@ class FeedAdmin(admin.ModelAdmin[Feed]):
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(require_POST(self.page_view))
-        return [path("<int:key>/page/", view, name="feeds_feed_page"), *super().get_urls()]
+        return [path("<id:key>/page/", view, name="feeds_feed_page"), *super().get_urls()]
 
     def page_view(self, request: HttpRequest, key: int) -> HttpResponse:
         """For "Test rules": the page that the unsaved form describes. A new feed has the key 0."""

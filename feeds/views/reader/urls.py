@@ -1,16 +1,7 @@
-from django.urls import URLPattern, path, register_converter
-from django.urls.converters import IntConverter
+from django.urls import URLPattern, path
 
 from feeds.views import archive, proxy
 from feeds.views.reader import actions, article, lists, names, preferences, related, web_app
-
-
-class _Id(IntConverter):
-    # A longer number names nothing, and SQLite refuses to look for it.
-    regex = "[0-9]{1,18}"
-
-
-register_converter(_Id, "id")
 
 
 def _list(route: str, kind: str, name: str) -> list[URLPattern]:
@@ -34,7 +25,7 @@ urlpatterns = [
     path("entry/<id:key>/related", related.related, name="entry_related"),
     path("entry/<id:key>/played", article.played, name="entry_played"),
     path("entry/<id:key>/labels", names.entry_labels, name="entry_labels"),
-    path("entry/<int:key>/archive/<int:capture_id>", archive.picture, name="archived_picture"),
+    path("entry/<id:key>/archive/<id:capture_id>", archive.picture, name="archived_picture"),
     path("icon/<id:key>", proxy.icon, name="icon"),
     path("image/<token>", proxy.image, name="image"),
     path("marks", actions.mark, name="marks"),
