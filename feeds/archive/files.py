@@ -21,7 +21,8 @@ T = TypeVar("T")
 FOLDER = "warc"
 # A file is closed at this size. Larger ones would cost more to rewrite when pages in them are dropped.
 FILE_BYTES = 64 * MEGABYTE
-_RETRY_SECONDS = 300
+# Each try fetches the page and its pictures again.
+_RETRY_SECONDS = 15 * 60
 
 
 class StorageError(Deferred):

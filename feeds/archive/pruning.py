@@ -1,5 +1,6 @@
 """Keeping the storage tidy: few files, and nothing in them that no page needs."""
 
+import logging
 import time
 from collections import defaultdict
 from datetime import timedelta
@@ -13,6 +14,8 @@ from feeds.archive import files, wishes
 from feeds.archive.store import CAPTURES_LOCK
 from feeds.models import ArchiveRequest, Capture, WarcFile
 from feeds.models.locks import serialized
+
+logger = logging.getLogger(__name__)
 
 # For this long nothing is removed that was just written, or that a backup or a download under way may still read.
 GRACE = timedelta(hours=6)
@@ -60,7 +63,11 @@ def _pack() -> None:
             if is_full or (key == candidates[-1][0] and is_worth_it):
                 if time.monotonic() > deadline:
                     return
-                _rewrite(owner_key, pack)
+                try:
+                    _rewrite(owner_key, pack)
+                except files.StorageError as error:
+                    # One lost file must not keep all the others from being tidied.
+                    logger.error("%s", error)
                 pack, total = [], 0
 
 

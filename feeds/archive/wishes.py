@@ -41,6 +41,8 @@ def drop_unwanted(requests: QuerySet[ArchiveRequest]) -> None:
 
 def drop_unstarred() -> None:
     """Other copies go with their entries. So no change of the setting ever removes one."""
+    if settings.ARCHIVE == "all":
+        ArchivedPage.objects.filter(for_stars=True).update(for_stars=False)
     keeps = Q(starred=True) | Q(changed_at__gt=timezone.now() - UNSTARRED_GRACE)
     kept = Exists(EntryState.objects.filter(keeps, entry=OuterRef("entry")))
     ArchivedPage.objects.filter(~kept, for_stars=True).only("pk").delete()

@@ -18,6 +18,7 @@ _CHUNK = 64 * 1024
 # A member's first piece is small, so that damage further on still leaves the address to report.
 _FIRST_PIECE = 512
 _GZIP = b"\x1f\x8b\x08"
+_GZIP_BITS = 16 + zlib.MAX_WBITS
 _VERSION = re.compile(rb"WARC/[01]\.\d+\r?\n")
 _LENGTH = re.compile(rb"^content-length:[ \t]*(\d{1,18})\s*$", re.IGNORECASE | re.MULTILINE)
 _TARGET = re.compile(rb"^warc-target-uri:[ \t]*<?([^\r\n>]{1,300})", re.IGNORECASE | re.MULTILINE)
@@ -56,14 +57,23 @@ class _Broken(Exception):
 def frames(file: IO[bytes]) -> Iterator[Frame | Damage]:
     """The file is plain, gzipped record by record, or gzipped whole. Raises NotWarc."""
     start = file.read(MEGABYTE)
-    plain, packed = _VERSION.search(start), start.find(_GZIP)
     file.seek(0)
-    if plain and not 0 <= packed < plain.start():
-        yield from _Cutter(file).cut()
-    elif packed >= 0:
+    if not _VERSION.match(start) and _is_gzipped(start):
         yield from _unpacked(file)
+    elif _VERSION.search(start):
+        yield from _Cutter(file).cut()
     else:
         raise NotWarc
+
+
+def _is_gzipped(start: bytes) -> bool:
+    """The first bytes may be the damaged ones, and a plain file holds gzipped pages too."""
+    for found in re.finditer(_GZIP, start):
+        with suppress(zlib.error):
+            member = start[found.start() : found.start() + 2 * _FIRST_PIECE]
+            if _VERSION.match(zlib.decompressobj(_GZIP_BITS).decompress(member, _FIRST_PIECE)):
+                return True
+    return start.startswith(_GZIP)
 
 
 def _unpacked(file: IO[bytes]) -> Iterator[Frame | Damage]:
@@ -78,7 +88,7 @@ def _unpacked(file: IO[bytes]) -> Iterator[Frame | Damage]:
             yield from (found for found in cutter.cut() if cutter.head or not is_lost)
             offset, is_lost = member.end, is_lost and not cutter.head
         except (zlib.error, EOFError) as error:
-            if cutter.head or not is_lost:
+            if (cutter.head or not is_lost) and not cutter.is_lost:
                 reason = "It is cut short." if isinstance(error, EOFError) else "Its compressed data is damaged."
                 yield Damage(offset, _url_in(cutter.head), reason)
             offset, is_lost = _next_member(file, offset + 1), True
@@ -101,7 +111,7 @@ class _Member(io.RawIOBase):
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
-        self._inflater = zlib.decompressobj(16 + zlib.MAX_WBITS)
+        self._inflater = zlib.decompressobj(_GZIP_BITS)
         self._piece = _FIRST_PIECE
 
     @property
@@ -128,17 +138,18 @@ class _Cutter:
     def __init__(self, stream: IO[bytes], offset: int | None = None) -> None:
         self._stream, self._offset = stream, offset
         self.head = b""
+        # Damage has been reported, and no sound record has come since.
+        self.is_lost = False
 
     def cut(self) -> Iterator[Frame | Damage]:
-        is_lost = False
         line = self._next_line()
         while line:
             offset = self._stream.tell() - len(line) if self._offset is None else self._offset
             # After damage, a record may begin in the middle of a line.
             if not (version := _VERSION.search(line)):
-                if not is_lost:
+                if not self.is_lost:
                     yield Damage(offset, "", "No record begins here.")
-                is_lost, line = True, self._next_line()
+                self.is_lost, line = True, self._next_line()
                 continue
             self.head, start = version[0], offset + len(line)
             try:
@@ -148,10 +159,10 @@ class _Cutter:
                 if self._offset is None:
                     # A wrong length may have swallowed the records that follow.
                     self._stream.seek(start)
-                is_lost, line = True, self._next_line()
+                self.is_lost, line = True, self._next_line()
                 continue
             # Read before the record is handed on, since a member's checksum comes at its end.
-            is_lost, line = False, self._next_line()
+            self.is_lost, line = False, self._next_line()
             if block is None:
                 yield Damage(offset, _url_in(self.head), f"It is larger than the limit of {MAX_BYTES // MEGABYTE} MB.")
             else:

@@ -59,6 +59,8 @@ def _read(frame: Frame) -> Answer | Notes | None:
     failures = "block digest failed" if is_chunked else ("block digest failed", "payload digest failed")
     if any(problem.startswith(failures) for problem in record.digest_checker.problems):
         raise ScrapeError("Its content does not match its digest.")
+    if not record.rec_type:
+        raise ScrapeError("It does not say what type of record it is.")
     url = public_url(record.rec_headers.get_header("WARC-Target-URI", ""))
     if record.rec_type not in _KINDS or not url:
         return None

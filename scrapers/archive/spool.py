@@ -23,12 +23,19 @@ _NEVER_SHOWN = ("audio/", "video/", "font/", "application/javascript", "text/jav
 _SCHEMA = """
 PRAGMA journal_mode = OFF;
 PRAGMA synchronous = OFF;
-CREATE TABLE answers (id INTEGER PRIMARY KEY, address, time, status, is_rendered, is_page, digest, is_revisit, head);
-CREATE INDEX by_address ON answers (address, time);
+CREATE TABLE answers (id INTEGER PRIMARY KEY, address, time, is_moved, is_rendered, is_page, digest, is_revisit, head);
+CREATE INDEX by_address ON answers (address, is_moved, time);
 CREATE INDEX by_digest ON answers (digest, is_revisit);
 CREATE TABLE bodies (id INTEGER PRIMARY KEY, body);
 CREATE TABLE notes (address PRIMARY KEY, fields);
 """
+# A site's logo may have been fetched with each of its pages, so only the neighbours in time are looked at.
+_NEIGHBOURS = " UNION ALL ".join(
+    f"SELECT * FROM (SELECT id, is_moved, time FROM answers WHERE address = :address AND is_moved = {moved} AND {side})"
+    for moved in (0, 1)
+    for side in ("time >= :time ORDER BY time LIMIT 1", "time < :time ORDER BY time DESC LIMIT 1")
+)
+_CLOSEST = f"SELECT id FROM ({_NEIGHBOURS}) ORDER BY is_moved, abs(time - :time) LIMIT 1"
 
 
 class Spool:
@@ -47,7 +54,13 @@ class Spool:
         if not (exchange.status == 200 or exchange.header("location")) or page.media_type.startswith(_NEVER_SHOWN):
             return
         is_page = exchange.status == 200 and not record.is_revisit and _is_page(page)
-        facts = (url_key(exchange.url), exchange.date.timestamp(), exchange.status, exchange.is_rendered, is_page)
+        facts = (
+            url_key(exchange.url),
+            exchange.date.timestamp(),
+            exchange.status != 200,
+            exchange.is_rendered,
+            is_page,
+        )
         row = (*facts, record.digest or None, record.is_revisit, pickle.dumps(replace(exchange, body=b"")))
         key = self._db.execute("INSERT INTO answers VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid
         # Pictures are compressed already.
@@ -61,7 +74,10 @@ class Spool:
         """In the order of the files. A rendered page comes after its response."""
         key = 0
         following = "SELECT id, address, time FROM answers WHERE is_page AND id > ? ORDER BY id LIMIT 1"
-        partner = "SELECT id FROM answers WHERE address = ? AND time BETWEEN ? AND ? AND is_page AND is_rendered != ?"
+        partner = (
+            "SELECT id FROM answers "
+            "WHERE address = ? AND is_moved = 0 AND time BETWEEN ? AND ? AND is_page AND is_rendered != ?"
+        )
         while row := self._db.execute(following, (key,)).fetchone():
             key, address, time = row
             visit = [self._load(key)]
@@ -77,9 +93,9 @@ class Spool:
     def get(self, url: str, near: Exchange, *, as_further_page: bool = False) -> Chain:
         """What the address gave closest in time to `near`. A further page is then no longer a page of its own."""
         chain: list[Exchange] = []
-        closest = "SELECT id FROM answers WHERE address = ? ORDER BY status, abs(time - ?) LIMIT 1"
         for _ in range(MAX_REDIRECTS):
-            if not (row := self._db.execute(closest, (url_key(public_url(url)), near.date.timestamp())).fetchone()):
+            wanted = {"address": url_key(public_url(url)), "time": near.date.timestamp()}
+            if not (row := self._db.execute(_CLOSEST, wanted).fetchone()):
                 break
             chain.append(self._take(row[0]) if as_further_page else self._load(row[0]))
             if chain[-1].status == 200:
