@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import boto3
 from botocore.config import Config
@@ -13,6 +14,7 @@ from tests.support.cache import cache_folder
 from tests.support.parts import free_port, missing, wait_for
 
 ACCESS_KEY, SECRET_KEY, BUCKET = "tests", "a-secret-for-tests", "archive"
+_PARTS = ("master", "volume", "filer", "s3")
 
 
 def _program():
@@ -30,7 +32,7 @@ def s3_server(folder):
     """Gives its address, once BUCKET can be written to."""
     identity = {"name": "tests", "credentials": [{"accessKey": ACCESS_KEY, "secretKey": SECRET_KEY}]}
     (folder / "s3.json").write_text(json.dumps({"identities": [{**identity, "actions": ["Admin", "Read", "Write"]}]}))
-    ports = {f"{part}.port{api}": free_port() for part in ("master", "volume", "filer", "s3") for api in ("", ".grpc")}
+    ports = {f"{part}.port{api}": free_port() for part in _PARTS for api in ("", ".grpc")}
     options = {"dir": folder, "ip": "127.0.0.1", "ip.bind": "127.0.0.1", "s3.config": folder / "s3.json", **ports}
     options |= {"master.volumeSizeLimitMB": 64, "volume.max": 20, "master.telemetry": "false"}
     options |= {"s3.port.iceberg": 0, "s3.localSocket": "s3.sock", "filer.localSocket": "filer.sock"}
@@ -54,3 +56,6 @@ def s3_server(folder):
     finally:
         process.kill()
         process.wait()
+        # It has no option for where these go.
+        for part in _PARTS:
+            Path(f"/tmp/seaweedfs-{part}-grpc-{ports[f'{part}.port.grpc']}.sock").unlink(missing_ok=True)
