@@ -3,27 +3,13 @@
 import re
 from datetime import UTC, datetime, timedelta, timezone
 
+from scrapers.markup.calendar_words import MONTHS, folded
+
 # The longest real form, JavaScript's with the zone's name in brackets, has about 70 characters.
 MAX_LENGTH = 120
 # Year 1 and the like stand for "no date" in several languages, and overflow when moved to another zone.
 YEARS = range(1000, 9000)
 
-# Templates often write an RFC 822 date with the month in the server's own language. These are how the names begin.
-_MONTH_NAMES = (
-    "jan ene gen jän sty янв січ",
-    "feb fév fev lut фев лют",
-    "mar mär mrz mrt maa мар бер",
-    "apr avr abr kwi апр кві",
-    "may mai mei mag maj мая май тра",
-    "jun juin giu cze июн чер",
-    "jul juil lug lip июл лип",
-    "aug aoû aou ago sie авг сер",
-    "sep set wrz сен вер",
-    "oct okt out ott paź окт жов",
-    "nov lis ноя лис",
-    "dec dez déc dic des gru дек гру",
-)
-_MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 # Hours east of Greenwich. A name that several zones share has the meaning that RFC 822 or most feeds give it.
 _ZONE_NAMES = {
     -10: "hst", -9: "akst", -8: "pst akdt pt", -7: "mst pdt mt", -6: "cst mdt ct", -5: "est cdt et", -4: "edt ast",
@@ -103,7 +89,8 @@ def _day(text: str) -> datetime | None:
         if name.isdecimal():
             month = int(name)
             return datetime(year, *((day, month) if month > 12 else (month, day)), tzinfo=UTC)
-        if month := _MONTHS.get(name[:4]) or _MONTHS.get(name[:3], 0):
+        # Templates often write an RFC 822 date with the month in the server's own language.
+        if month := MONTHS.get(name := folded(name)) or MONTHS.get(name[:4]) or MONTHS.get(name[:3], 0):
             return datetime(year, month, day, tzinfo=UTC)
     return None
 

@@ -3,11 +3,9 @@
 from urllib.parse import urlencode
 
 from django.contrib import messages
-from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
 from feeds.models import SavedSearch
@@ -32,26 +30,6 @@ def entry_labels(request: HttpRequest, key: int) -> HttpResponse:
         change(label_of(user, number(chosen)))
     context = {"entry_id": key, "labels": labels_of(user), "chosen": list(state.labels.all())}
     return render(request, "reader/labels.html", context)
-
-
-@require_POST
-def rename_label(request: HttpRequest, key: int) -> HttpResponse:
-    label = label_of(user_of(request), key)
-    try:
-        label.name = clean_name(request.POST.get("name", ""))
-        with transaction.atomic():
-            label.save()
-    except NameRefused as error:
-        messages.error(request, str(error))
-    except IntegrityError:
-        messages.error(request, _("There is already a label named “%s”. Choose another name.") % label.name)
-    return redirect("label", key)
-
-
-@require_POST
-def delete_label(request: HttpRequest, key: int) -> HttpResponse:
-    label_of(user_of(request), key).delete()
-    return redirect("home")
 
 
 @require_POST

@@ -38,8 +38,6 @@ urlpatterns = [
     *_list("folder/<id:key>/", "folder", "folder"),
     path("folder/<id:key>/collapse", actions.collapse_folder, name="collapse_folder"),
     *_list("label/<id:key>/", "label", "label"),
-    path("label/<id:key>/rename", names.rename_label, name="rename_label"),
-    path("label/<id:key>/delete", names.delete_label, name="delete_label"),
     *_list("search/", "search", "search"),
     path("search/save", names.save_search, name="save_search"),
     path("search/<id:key>/forget", names.forget_search, name="forget_search"),

@@ -68,7 +68,7 @@ def test_one_user_never_sees_or_changes_what_is_anothers(client, user, subscript
     assert {client.get(url).status_code for url in reads} == {404}
     writes = [base + part for base in lists for part in ("mark-read", "fetch")]
     writes += [f"/entry/{entry.pk}/text", f"/entry/{entry.pk}/labels", f"/folder/{folder.pk}/collapse"]
-    writes += [f"/label/{label.pk}/rename", f"/label/{label.pk}/delete", f"/search/{search.pk}/forget"]
+    writes += [f"/search/{search.pk}/forget"]
     assert {client.post(url, {"name": "x"}).status_code for url in writes} == {404}
     (own,) = add_entries(subscription.feed, "Own")
     assert client.post(f"/entry/{own.pk}/labels", {"label": label.pk, "on": 1}).status_code == 404
@@ -133,11 +133,6 @@ def test_a_bad_search_is_explained_and_is_not_saved(client, user):
     assert "cannot be run" in get(client, "/search/?q=after:soon").text_content()
     client.post("/search/save", {"q": "after:soon"})
     assert not user.saved_searches.exists()
-
-
-def test_a_label_cannot_take_anothers_name(client, user):
-    label, _ = label_named(user, "One"), label_named(user, "Two")
-    assert "already a label named" in client.post(f"/label/{label.pk}/rename", {"name": "Two"}, follow=True).text
 
 
 @pytest.mark.parametrize("url", ["/rows?cursor=x", "/rows?cursor=99999999999999999999999_1", "/?upto=-1", "/?entry=²"])
