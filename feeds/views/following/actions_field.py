@@ -29,7 +29,7 @@ class ActionsWidget(forms.Widget):
     use_fieldset = True
 
     def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
-        rows = [*(value or []), *[{}] * SPARE_ROWS][:MAX_ACTIONS]
+        rows: list[dict[str, Any]] = [*(value or []), *[{}] * SPARE_ROWS][:MAX_ACTIONS]
         kinds = {kind: kind.replace("_", " ").capitalize() for kind in ACTIONS.paths} | KINDS
         return {"name": name, "rows": rows, "kinds": kinds.items(), "max_limit": MAX_LIMIT}
 

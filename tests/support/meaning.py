@@ -1,0 +1,28 @@
+"""Turning search by meaning on, with the real model."""
+
+from functools import cache
+
+from feeds.search import meaning
+from scrapers.embedding.embedder import EmbedError, EmbedSettings
+from scrapers.embedding.local import OnnxEmbedder
+from tests.support.cache import CACHE, cache_folder
+from tests.support.parts import missing
+
+MINILM = EmbedSettings("Xenova/all-MiniLM-L6-v2", folder=CACHE / "models")
+
+
+@cache
+def minilm():
+    with cache_folder("models"):
+        try:
+            return OnnxEmbedder(MINILM)
+        except EmbedError:
+            missing(f"the model {MINILM.model}")
+
+
+def turn_on(settings, embedder="onnx", embedding=MINILM):
+    """As after a restart with these settings."""
+    minilm()
+    settings.EMBEDDER, settings.EMBEDDING = embedder, embedding
+    meaning.asker.cache_clear()
+    meaning.space.cache_clear()
