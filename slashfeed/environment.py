@@ -17,7 +17,7 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 
 from scrapers.embedding.embedder import EmbedSettings
-from scrapers.extensions import EMBEDDERS, SETTING, ExtensionError, register
+from scrapers.extensions import EMBEDDERS, ExtensionError, register
 
 T = TypeVar("T")
 
@@ -97,7 +97,7 @@ def needs(name: str, *others: str) -> None:
 
 def extensions() -> None:
     try:
-        register(text(SETTING))
+        register(text("SLASHFEED_EXTENSIONS"))
     except ExtensionError as error:
         raise ImproperlyConfigured(str(error)) from None
 
