@@ -1,13 +1,17 @@
 """Working through leased rows: the network in threads, the database in this one."""
 
 import logging
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from typing import TypeVar
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from typing import Any, Generic, TypeVar
 
 from django.db import OperationalError, close_old_connections
 
 from feeds.models import Work
+from feeds.search import index
 from feeds.sources import tally
 from feeds.sources.leases import Run
 from feeds.sources.tally import Outcome
@@ -18,11 +22,12 @@ from scrapers.markup.text import shorten, without_controls
 logger = logging.getLogger(__name__)
 
 Row = TypeVar("Row", bound=Work)
-Result = TypeVar("Result")
 
 # Even a full batch of servers that hang is then over in two rounds, well within a task's time.
 THREADS = 25
 DATABASE_RETRY_SECONDS = 10
+# Others who write, such as a user marking an entry, wait about twice this long at most.
+TRANSACTION_SECONDS = 0.1
 # Room for a cause and its remedy.
 _LOGGED_LENGTH = 300
 
@@ -30,53 +35,100 @@ _LOGGED_LENGTH = 300
 def run_batch(
     run: Run,
     rows: Sequence[Row],
-    fetch: Callable[[Row, Visitor], Result],
-    save: Callable[[Row, Result], Outcome | None],
+    fetch: Callable[[Row, Visitor], Any],
+    save: Callable[[Row, Any], Outcome | None],
     fail: Callable[[Row, ScrapeError], None],
     *,
     paced: bool = True,
+    digest: Callable[[Row, Any], Any] | None = None,
 ) -> None:
-    """Each row is saved as soon as it has been fetched, and one that fails costs the others nothing."""
-    pool = ThreadPoolExecutor(THREADS)
-    seconds: dict[int, float] = {}
-    timings = []
+    """Each row is saved as soon as it has been fetched, and one that fails costs the others nothing.
 
-    def timed_fetch(row: Row, visitor: Visitor) -> Result:
+    With `digest`, what was fetched passes through it in this thread, and rows that are ready at once share a
+    transaction. `save` must then do nothing but use the database.
+    """
+    pool, batch = ThreadPoolExecutor(THREADS), _Batch(run, save, fail)
+    with Visitor(paced=paced, patient=run.foreground) as visitor:
+        try:
+            pending = {pool.submit(batch.timed, fetch, row, visitor): row for row in rows}
+            while pending:
+                ready: deque[tuple[Row, Any]] = deque()
+                for future in wait(pending, return_when=FIRST_COMPLETED).done:
+                    with batch.failing(row := pending.pop(future)):
+                        ready.append((row, digest(row, future.result()) if digest else future.result()))
+                while ready:
+                    if digest:
+                        batch.save_together(ready)
+                    else:
+                        batch.save_alone(*ready.popleft())
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+    tally.add(run.lane, batch.timings)
+
+
+class _Batch(Generic[Row]):
+    def __init__(
+        self, run: Run, save: Callable[[Row, Any], Outcome | None], fail: Callable[[Row, ScrapeError], None]
+    ) -> None:
+        self._run, self._save, self._fail = run, save, fail
+        self._seconds: dict[int, float] = {}
+        self.timings: list[tuple[tally.Result, float]] = []
+
+    def timed(self, fetch: Callable[[Row, Visitor], Any], row: Row, visitor: Visitor) -> Any:
         start = visitor.clock()
         try:
             return fetch(row, visitor)
         finally:
-            seconds[row.pk] = max(0, visitor.clock() - start)
+            self._seconds[row.pk] = max(0, visitor.clock() - start)
 
-    with Visitor(paced=paced, patient=run.foreground) as visitor:
+    def save_alone(self, row: Row, result: Any) -> None:
+        with self.failing(row):
+            self._report(row, self._save(row, result))
+
+    def save_together(self, ready: deque[tuple[Row, Any]]) -> None:
+        """As many as fit in one short transaction. If it fails, each is tried alone, to find the one at fault."""
+        taken, outcomes = [ready.popleft()], []
         try:
-            pending = {pool.submit(timed_fetch, row, visitor): row for row in rows}
-            for future in as_completed(pending):
-                row = pending.pop(future)
-                try:
-                    outcome = save(row, future.result()) or Outcome()
-                except SiteBusy as error:
-                    # Only a wait for the site's turn, of which there are many for each fetch.
-                    fail(row, error)
-                    continue
-                except ScrapeError as error:
-                    fail(row, error)
-                    outcome = Outcome.of_error(error)
-                except OperationalError as error:
-                    # A full disk or a lost connection is no fault of this row's.
-                    close_old_connections()
-                    fail(row, delay := Deferred(f"The database could not be written: {error}", DATABASE_RETRY_SECONDS))
-                    outcome = Outcome.of_error(delay)
-                except Exception as error:
-                    logger.exception("%s %s could not be processed", row._meta.model_name, row.pk)
-                    fault = ScrapeError(f"SlashFeed met an unexpected {type(error).__name__}. Its log has details.")
-                    fail(row, fault)
-                    outcome = Outcome.of_error(fault)
-                timings.append((outcome.result, seconds[row.pk]))
-                _log(run, row, outcome, seconds[row.pk])
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
-    tally.add(run.lane, timings)
+            with index.gathering():
+                end = time.monotonic() + TRANSACTION_SECONDS
+                outcomes.append(self._save(*taken[0]))
+                while ready and time.monotonic() < end:
+                    taken.append(ready.popleft())
+                    outcomes.append(self._save(*taken[-1]))
+        except Exception:
+            for row, result in taken:
+                self.save_alone(row, result)
+        else:
+            for (row, _), outcome in zip(taken, outcomes, strict=True):
+                self._report(row, outcome)
+
+    @contextmanager
+    def failing(self, row: Row) -> Iterator[None]:
+        try:
+            yield
+        except SiteBusy as busy:
+            # Only a wait for the site's turn, of which there are many for each fetch.
+            self._fail(row, busy)
+        except Exception as error:
+            problem = _explained(error, row)
+            self._fail(row, problem)
+            self._report(row, Outcome.of_error(problem))
+
+    def _report(self, row: Row, outcome: Outcome | None) -> None:
+        outcome = outcome or Outcome()
+        self.timings.append((outcome.result, self._seconds[row.pk]))
+        _log(self._run, row, outcome, self._seconds[row.pk])
+
+
+def _explained(error: Exception, row: Work) -> ScrapeError:
+    if isinstance(error, ScrapeError):
+        return error
+    if isinstance(error, OperationalError):
+        # A full disk or a lost connection is no fault of this row's.
+        close_old_connections()
+        return Deferred(f"The database could not be written: {error}", DATABASE_RETRY_SECONDS)
+    logger.exception("%s %s could not be processed", row._meta.model_name, row.pk)
+    return ScrapeError(f"SlashFeed met an unexpected {type(error).__name__}. Its log has details.")
 
 
 def _log(run: Run, row: Work, outcome: Outcome, seconds: float) -> None:

@@ -2,9 +2,9 @@
 
 from feeds.jobs.batch import run_batch
 from feeds.models import Feed
+from feeds.sources.ingest import Incoming
 from feeds.sources.leases import Run
-from feeds.sources.polling import Poll, poll_request, record_failure, record_success
-from feeds.sources.tally import Outcome
+from feeds.sources.polling import Poll, poll_request, prepared, record_failure, store_poll
 from feeds.sources.visitor import Visitor
 from scrapers.errors import ScrapeError
 from scrapers.net.response import Response
@@ -14,7 +14,7 @@ from scrapers.syndication.parse import parse_feed
 
 
 def poll_feeds(run: Run) -> None:
-    run_batch(run, list(Feed.objects.filter(lease=run.lease_id)), _fetch, _save, record_failure)
+    run_batch(run, list(Feed.objects.filter(lease=run.lease_id)), _fetch, store_poll, record_failure, digest=_parse)
 
 
 def _fetch(feed: Feed, visitor: Visitor) -> Response:
@@ -24,11 +24,11 @@ def _fetch(feed: Feed, visitor: Visitor) -> Response:
         return visitor.fetch(poll_request(feed))
 
 
-def _save(feed: Feed, response: Response) -> Outcome:
+def _parse(feed: Feed, response: Response) -> tuple[Poll, list[Incoming]]:
     """Parsing is here, not in the threads, where it would compete for the interpreter while the database is locked."""
     try:
         document = None if response.not_modified else parse_feed(response.page, feed.fingerprints)
     except NotAFeed:
         refuse_barrier(response.page)
         raise
-    return record_success(feed, Poll(document, response))
+    return prepared(feed, Poll(document, response))

@@ -12,6 +12,7 @@ from django.utils import timezone
 from feeds.models import Entry, EntryState, Filter, Subscription, User
 from feeds.models.rows import has_rows
 from feeds.reading.filter_actions import Effect, effects_of
+from feeds.search import index
 from feeds.search.conditions import Conditions
 from feeds.search.query import QueryError, parse_query
 from feeds.search.sieve import Sieve
@@ -31,6 +32,7 @@ def filter_arrivals(subscriptions: Sequence[Subscription], entry_ids: Sequence[i
     """The entries are indexed and have their states. Each filter sees them as they came, so order is of no account."""
     user_ids = {one.user_id for one in subscriptions}
     if user_ids and entry_ids and has_rows(Filter, user_id=user_ids):
+        index.flush()
         rules = _active(user_ids)
         for start in range(0, len(entry_ids), _CHUNK):
             _apply(_due(rules, subscriptions, entry_ids[start : start + _CHUNK]))

@@ -2,13 +2,15 @@
 
 import time
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Protocol
 
 from django.db import connection
 from django.db.models.expressions import RawSQL
 
 from feeds.models import Entry
-from feeds.models.locks import serialized
+from feeds.models.locks import ENTRIES_LOCK, serialized
 from feeds.search import meaning_requests, postgres, sqlite
 from feeds.search.documents import INDEX_LOCK, Document, Match, stored_documents
 
@@ -16,6 +18,7 @@ from feeds.search.documents import INDEX_LOCK, Document, Match, stored_documents
 BATCH = 200
 # Well inside the time that a task is given.
 _UPKEEP_SECONDS = 60
+_waiting: ContextVar[dict[int, Document] | None] = ContextVar("waiting documents", default=None)
 
 
 class Engine(Protocol):
@@ -37,6 +40,32 @@ def engine() -> Engine:
 
 def add(documents: Sequence[Document]) -> None:
     """For new entries, in the transaction that stores them."""
+    if (waiting := _waiting.get()) is not None:
+        waiting.update((document.entry_id, document) for document in documents)
+    else:
+        _write(documents)
+
+
+@contextmanager
+def gathering() -> Iterator[None]:
+    """A transaction whose documents are written at its end. Fifty at once cost FTS5 a fraction of fifty in turn."""
+    token = _waiting.set({})
+    try:
+        with serialized(ENTRIES_LOCK):
+            yield
+            flush()
+    finally:
+        _waiting.reset(token)
+
+
+def flush() -> None:
+    """For whoever must search what this transaction has stored."""
+    if waiting := _waiting.get():
+        _write(list(waiting.values()))
+        waiting.clear()
+
+
+def _write(documents: Sequence[Document]) -> None:
     engine().add(documents)
     meaning_requests.request([document.entry_id for document in documents])
 

@@ -9,11 +9,12 @@ from django.db import transaction
 from django.utils import timezone
 
 from feeds.models import Entry, Feed, FeedEvent
+from feeds.models.locks import ENTRIES_LOCK, serialized
 from feeds.models.rows import insert_rows, select_rows, update_row
 from feeds.notifications.events import announce_break
 from feeds.sources import intervals
 from feeds.sources.icons import icon_for
-from feeds.sources.ingest import MAX_TITLE_LENGTH, ingest, prepare
+from feeds.sources.ingest import MAX_TITLE_LENGTH, Incoming, ingest, prepare
 from feeds.sources.moves import move
 from feeds.sources.rule_changes import adopt_repair, keep_snapshot
 from feeds.sources.tally import Outcome, Result
@@ -69,21 +70,30 @@ def poll_request(feed: Feed) -> Request:
 
 
 def record_success(feed: Feed, poll: Poll) -> Outcome:
+    return store_poll(feed, prepared(feed, poll))
+
+
+def prepared(feed: Feed, poll: Poll) -> tuple[Poll, list[Incoming]]:
+    """All that can be done before the database is locked."""
+    return poll, prepare(feed, poll.document.items) if poll.document else []
+
+
+def store_poll(feed: Feed, ready: tuple[Poll, list[Incoming]]) -> Outcome:
     """Store what the poll found and release the feed. Nothing is stored if the lease has been taken back."""
+    poll, incoming = ready
     now, document, response = timezone.now(), poll.document, poll.response
-    incoming = prepare(feed, document.items) if document else []
     changes = {"state": Feed.State.OK, "problem": "", "failures": 0, "succeeded_at": now, **poll.changes}
     changes |= _response_changes(feed, response, now) if response else {}
-    with transaction.atomic():
+    with serialized(ENTRIES_LOCK):
+        if not update_row(Feed, _held(feed), {"suspect": False}):
+            return Outcome(Result.DEFERRED, "Another worker has taken the feed over.")
         new = ingest(feed, incoming, document.unchanged) if document else []
         if new:
             changes |= _learn_rhythm(feed)
         if document:
             changes |= _document_changes(feed, document)
         wait = intervals.poll_interval(feed, now, response.fresh_seconds if response else 0)
-        if not _release(feed, now, wait, changes):
-            transaction.set_rollback(True)
-            return Outcome(Result.DEFERRED, "Another worker has taken the feed over.")
+        _release(feed, now, wait, changes)
         if poll.repaired_rules:
             adopt_repair(feed, poll.repaired_rules)
         if poll.snapshot:
@@ -122,8 +132,11 @@ def _release(feed: Feed, now: datetime, wait: float | None, changes: Mapping[str
     due_at = None if wait is None else now + timedelta(seconds=wait)
     learned = {name: getattr(feed, name) for name in _LEARNED} if feed.is_listing else {}
     released = {"lease_id": None, "suspect": False, "due_at": due_at, "checked_at": now, **learned, **changes}
-    held = {"id": feed.pk, "lease_id": feed.lease_id} if feed.lease_id else {"id": feed.pk}
-    return update_row(Feed, held, released)
+    return update_row(Feed, _held(feed), released)
+
+
+def _held(feed: Feed) -> dict[str, int]:
+    return {"id": feed.pk, "lease_id": feed.lease_id} if feed.lease_id else {"id": feed.pk}
 
 
 def _response_changes(feed: Feed, response: Response, now: datetime) -> dict[str, Any]:

@@ -76,8 +76,7 @@ def _copies(telling: Telling, feed_id: int, holders: Mapping[int, Holders]) -> I
     by_text = elsewhere(holders[key] for key in telling.text_keys) - by_url
     if by_url:
         yield from Entry.objects.filter(pk__in=by_url).values_list("pk", flat=True)
-    if by_text:
-        ours = likeness_of(telling.text, telling.title)
+    if by_text and (ours := likeness_of(telling.text, telling.title)).content_hash:
         texts = Entry.objects.filter(pk__in=by_text).values_list("pk", "title", "body__feed_html", "body__full_html")
         yield from (key for key, title, *bodies in texts if _is_copy(ours, title, bodies))
 

@@ -1,4 +1,4 @@
-"""Telling that two texts are the same story. All of these values are stored, so the method must never change.
+"""Telling that two texts are the same story. Lookup keys are stored, so their method must never change.
 
 Texts are compared by their runs of three words. The hashes of all runs lie side by side in one large integer, so that
 each step is one operation on that integer rather than a Python loop over the words.
@@ -20,14 +20,18 @@ MAX_CHARACTERS = 60_000
 # Of the simhash's 256 bits. Reached where about five in six runs are shared; unrelated texts differ in 128. With only
 # 64 bits, chance moves the distance too far to tell an edited copy from a text that is half boilerplate.
 MAX_DISTANCE = 48
-KEY_COUNT = 6
-# Keys leave out this many words at each end, or a feed's footer would give the same key to all its entries.
-WRAPPER_WORDS = 50
+KEY_COUNT = 4
+# About eight words: too many to recur by chance, and few enough for most to escape an edit.
+PASSAGE_BYTES = 40
+# Keys leave out this much at each end, or a feed's footer would give the same key to all its entries.
+WRAPPER_BYTES = 250
 # Text with fewer UTF-8 bytes a character is in Latin letters. It is split five times faster as ASCII, and loses only
 # its accented letters, in every copy alike.
 MAX_LATIN_BYTES = 1.2
 
 _ASCII_WORDS = bytes(ord(chr(code).lower()) if code < 128 and chr(code).isalnum() else ord(" ") for code in range(256))
+_NOT_ASCII_LETTERS = bytes(code for code in range(256) if _ASCII_WORDS[code] == ord(" "))
+_MIXER = 0x9E3779B97F4A7C15
 # Thai, Lao, Burmese, Khmer, Japanese and Chinese have no spaces, so each character is a token.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 _TOKEN = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
@@ -36,53 +40,76 @@ _VERSION = re.compile(r"\d+(?:[.-]\d+)+")
 
 @dataclass(frozen=True, slots=True)
 class Likeness:
-    """Each is 0 or empty where the text is too short for it to be safe. The integers fit signed 64-bit columns."""
+    """Each is 0 or empty where the text is too short for it to be safe."""
 
     content_hash: int = 0
     # 32 bytes.
     simhash: bytes = b""
-    # KEY_COUNT of them. Near copies share at least one, in the same place; unrelated texts share none.
-    keys: tuple[int, ...] = ()
-
-
-def likeness_of(text: str, title: str = "") -> Likeness:
-    """Of an entry's plain text. Entries whose titles name different versions or dates never match."""
-    return _likeness(text, title, with_simhash=True)
+    # The versions and dates in the title. Entries that differ in them never match.
+    edition: bytes = b""
 
 
 def lookup_keys(text: str, title: str = "") -> tuple[int, ...]:
-    """A copy shares one of these. They cost less than `likeness_of`, which is needed only once one is shared."""
-    partial = _likeness(text, title, with_simhash=False)
-    return partial.keys or ((partial.content_hash,) if partial.content_hash else ())
+    """Hashes of a few passages, picked by their own content, so that a copy most likely has one of them too.
+
+    Every new entry needs these, and only one that shares a key needs its `likeness_of`, which costs five times as much.
+    """
+    data = text[:MAX_CHARACTERS].encode(errors="replace")
+    if _is_latin(text[:MAX_CHARACTERS], data):
+        letters = (
+            data.translate(_ASCII_WORDS, _NOT_ASCII_LETTERS) if data.count(b" ") >= MIN_WORDS_FOR_HASH - 1 else b""
+        )
+    else:
+        letters = "".join(text[:MAX_CHARACTERS].lower().split()).encode(errors="replace")
+    margin = min(WRAPPER_BYTES, len(letters) // 8)
+    first, last = margin + PASSAGE_BYTES, len(letters) - margin
+    if last - first < PASSAGE_BYTES:
+        return ()
+    # One multiplication makes each byte a hash of the few before it.
+    marks = (int.from_bytes(letters, "little") * _MIXER).to_bytes(len(letters) + 8, "little")
+    keys, edition = [], _edition(title)
+    for mark in range(256):
+        at, found = first, set()
+        while (at := marks.find(mark, at + 1, last)) >= 0:
+            found.add(fingerprint(letters[at - PASSAGE_BYTES : at] + edition))
+        keys += sorted(found)
+        if len(keys) >= KEY_COUNT:
+            break
+    return tuple(keys[:KEY_COUNT])
 
 
-def _likeness(text: str, title: str, *, with_simhash: bool) -> Likeness:
+def likeness_of(text: str, title: str = "") -> Likeness:
+    """Of an entry's plain text."""
     data = text.encode(errors="replace")
-    tokens, words = _tokens(text[:MAX_CHARACTERS], is_latin=len(data) < MAX_LATIN_BYTES * len(text))
+    tokens, words = _tokens(text[:MAX_CHARACTERS], _is_latin(text, data))
     if words < MIN_WORDS_FOR_HASH:
         return Likeness()
-    edition = " ".join(_VERSION.findall(title)).encode()
-    content_hash = fingerprint(edition + b"|" + data.translate(None, b" \t\r\n"))
+    content_hash = fingerprint(data.translate(None, b" \t\r\n"))
     if words < MIN_WORDS_FOR_SIMHASH:
-        return Likeness(content_hash)
+        return Likeness(content_hash, b"", _edition(title))
     count = len(tokens) - 2
     hashes = int.from_bytes(b"".join(map(xxh3_128_digest, tokens)), "little")
     # Each word's hash meets those of the next two, a few bits askew so that their order counts.
     low = hashes ^ hashes >> 129 ^ hashes >> 259
+    high = hashes ^ hashes >> 133 ^ hashes >> 267
     mask = (1 << 128 * count) - 1
-    simhash = b""
-    if with_simhash:
-        high = hashes ^ hashes >> 133 ^ hashes >> 267
-        simhash = _majority(low & mask, count) + _majority(high & mask, count)
-    return Likeness(content_hash, simhash, _keys((low & mask).to_bytes(16 * count, "little"), count, edition))
+    return Likeness(content_hash, _majority(low & mask, count) + _majority(high & mask, count), _edition(title))
 
 
 def are_near_copies(a: Likeness, b: Likeness) -> bool:
-    if a.content_hash and a.content_hash == b.content_hash:
-        return True
-    if set(a.keys).isdisjoint(b.keys):
+    if not a.content_hash or a.edition != b.edition:
         return False
+    if not (a.simhash and b.simhash):
+        return a.content_hash == b.content_hash
     return (int.from_bytes(a.simhash) ^ int.from_bytes(b.simhash)).bit_count() <= MAX_DISTANCE
+
+
+def _edition(title: str) -> bytes:
+    return " ".join(_VERSION.findall(title)).encode()
+
+
+def _is_latin(text: str, encoded: bytes) -> bool:
+    return len(encoded) < MAX_LATIN_BYTES * len(text)
 
 
 def _tokens(text: str, is_latin: bool) -> tuple[list[bytes], int]:
@@ -115,23 +142,3 @@ def _majority(lanes: int, count: int) -> bytes:
     for number, plane in enumerate(planes):
         greater = greater & plane if count // 2 >> number & 1 else greater | plane
     return greater.to_bytes(16)
-
-
-def _keys(runs: bytes, count: int, edition: bytes) -> tuple[int, ...]:
-    """Each names the two runs that come first in two fixed random orders, which a copy most likely has too."""
-    margin = 16 * min(WRAPPER_WORDS, count // 8)
-    runs = runs[margin : len(runs) - margin]
-    firsts = [_first_by_byte(runs, place) for place in range(2 * KEY_COUNT)]
-    return tuple(fingerprint(b"%d%s%s%s" % (n, firsts[2 * n], firsts[2 * n + 1], edition)) for n in range(KEY_COUNT))
-
-
-def _first_by_byte(runs: bytes, place: int) -> bytes:
-    column = runs[place::16]
-    least = 0
-    while (at := column.find(least)) < 0:
-        least += 1
-    first = b"\xff" * 16
-    while at >= 0:
-        first = min(first, runs[16 * at : 16 * at + 16])
-        at = column.find(least, at + 1)
-    return first

@@ -34,7 +34,9 @@ def unescape_entities(text: str) -> str:
 
 def plain_text(sanitized: str) -> str:
     """The words of HTML that `sanitize` wrote, in which every angle bracket belongs to a tag."""
-    return " ".join(unescape(_TAG.sub(" ", _INLINE_TAG.sub("", sanitized))).split())
+    text = _TAG.sub(" ", _INLINE_TAG.sub("", sanitized))
+    # Nearly always the only entity, and far cheaper to replace than to look up.
+    return " ".join((text.replace("&amp;", "&") if text.count("&") == text.count("&amp;") else unescape(text)).split())
 
 
 def text_to_html(text: str) -> str:

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scrapers.markup.likeness import KEY_COUNT, Likeness, are_near_copies, likeness_of
+from scrapers.markup.likeness import KEY_COUNT, Likeness, are_near_copies, likeness_of, lookup_keys
 
 LATIN, CYRILLIC = "abcdefghijklmnopqrstuvwxyz", "абвгдежзиклмнопрстуфхцчшэюя"
 CHINESE = [chr(code) for code in range(0x4E00, 0x5200)]
@@ -20,7 +20,7 @@ def story(seed, words=400, alphabet=LATIN):
 
 
 def match(a, b):
-    return are_near_copies(likeness_of(a), likeness_of(b))
+    return not set(lookup_keys(a)).isdisjoint(lookup_keys(b)) and are_near_copies(likeness_of(a), likeness_of(b))
 
 
 @pytest.mark.parametrize("alphabet", [LATIN, CYRILLIC, CHINESE], ids=["latin", "cyrillic", "chinese"])
@@ -43,7 +43,7 @@ def test_stories_that_are_half_boilerplate_do_not_match():
 
 
 def test_a_feeds_footer_gives_its_entries_no_common_key():
-    keys = Counter(key for seed in range(200) for key in likeness_of(f"{story(seed)} {story('footer', 40)}").keys)
+    keys = Counter(key for seed in range(200) for key in lookup_keys(f"{story(seed)} {story('footer', 40)}"))
     assert max(keys.values()) == 1
 
 
@@ -64,17 +64,12 @@ def test_long_release_notes_of_different_versions_do_not_match():
     assert not are_near_copies(likeness_of(text, "Oven 1.2"), likeness_of(text, "Oven 1.3"))
 
 
-def test_the_stored_values_never_change():
-    likeness = likeness_of(" ".join(f"word{number}" for number in range(200)))
-    assert (likeness.content_hash, likeness.simhash[:8].hex(), likeness.keys[0]) == (
-        1641381583785537156,
-        "850c1102b2906c93",
-        987626761973674687,
-    )
+def test_the_stored_keys_never_change():
+    assert lookup_keys(" ".join(f"word{number}" for number in range(200)))[0] == 1994256182361719684
 
 
 @given(st.text(max_size=30), st.integers(0, 300))
-def test_any_text_gives_values_that_fit_their_columns(piece, times):
-    likeness = likeness_of(f"{piece} " * times)
-    assert all(0 <= value < 2**63 for value in (likeness.content_hash, *likeness.keys))
-    assert (len(likeness.simhash), len(likeness.keys)) in ((0, 0), (32, KEY_COUNT))
+def test_any_text_gives_keys_that_fit_their_column(piece, times):
+    keys = lookup_keys(text := f"{piece} " * times)
+    assert len(keys) <= KEY_COUNT and all(0 <= key < 2**63 for key in keys)
+    assert len(likeness_of(text).simhash) in (0, 32)
