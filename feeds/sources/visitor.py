@@ -52,6 +52,8 @@ class Visitor:
     def __init__(self, *, paced: bool = True, patient: bool = False, remember: bool = True) -> None:
         self._paced, self._patient, self._remember = paced, patient, remember
         self._home_thread = threading.current_thread()
+        # Made here, because threads that all asked first would each make one.
+        self._client = outbound.client()
         self._clerk = ThreadPoolExecutor(1)
         self._holds: dict[str, datetime] = {}
         self._holds_expire = 0.0
@@ -80,7 +82,7 @@ class Visitor:
             self._wait_for_turn(site_of(url), Pace.REQUEST)
 
         try:
-            return outbound.client().fetch(request, before_hop)
+            return self._client.fetch(request, before_hop)
         except StatusError as error:
             if error.retry_after and self._remember:
                 site = site_of(error.page.url)

@@ -34,9 +34,11 @@ def unescape_entities(text: str) -> str:
 
 def plain_text(sanitized: str) -> str:
     """The words of HTML that `sanitize` wrote, in which every angle bracket belongs to a tag."""
-    text = _TAG.sub(" ", _INLINE_TAG.sub("", sanitized))
+    text = _TAG.sub(" ", _INLINE_TAG.sub("", sanitized)).replace("\n", " ")
     # Nearly always the only entity, and far cheaper to replace than to look up.
-    return " ".join((text.replace("&amp;", "&") if text.count("&") == text.count("&amp;") else unescape(text)).split())
+    text = text.replace("&amp;", "&") if text.count("&") == text.count("&amp;") else unescape(text)
+    # Printable text has no white space but spaces, and need not be taken apart word by word.
+    return " ".join(filter(None, map(str.strip, text.split("  ")) if text.isprintable() else text.split()))
 
 
 def text_to_html(text: str) -> str:

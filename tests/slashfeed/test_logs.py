@@ -67,7 +67,7 @@ def test_a_feeds_secrets_stay_out_of_a_workers_log_and_out_of_exports(log, monke
     profile = Profile(origin=server.origin, headers=(("X-Key", "header-secret"),), cookies="id=cookie-secret")
     url = f"http://ann:password-secret@{server.host}:{server.port}/{SECRET}?key={SECRET}"
     feed = make_subscription(user, url, profile=profile).feed
-    monkeypatch.setattr(xml, "record_success", fail_quoting)
+    monkeypatch.setattr(xml, "store_poll", fail_quoting)
     poll_now([feed.pk], forced=True)
     assert "could not be processed" in log() and SECRET not in log() and "-secret" not in log()
     token, exported = create_token(user, "Phone"), io.StringIO()

@@ -33,5 +33,5 @@ def drop(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("feeds", "0004_search_and_filters")]
+    dependencies = [("feeds", "0001_initial")]
     operations = [migrations.RunPython(create, drop)]
