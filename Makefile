@@ -15,11 +15,11 @@ run: setup
 
 test: .venv/.dev
 	$(BIN)/slashfeed install_browser || true
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest
 
 # The tests that use the database, again on a throwaway PostgreSQL.
 test-postgres: .venv/.dev
-	$(BIN)/python -m tests.support.postgres $(BIN)/pytest -n 2 --ignore tests/scrapers
+	$(BIN)/python -m tests.support.postgres $(BIN)/pytest --ignore tests/scrapers
 
 setup: .venv/.base
 

@@ -15,8 +15,8 @@ from feeds.sources.visitor import Visitor
 from scrapers.browser.renderer import Rendered, RendererUnavailable
 from scrapers.errors import ScrapeError
 from scrapers.listing.rules import Rules
-from scrapers.preview.source import Source, listings_in
-from scrapers.preview.survey import survey
+from scrapers.preview.source import listings_in
+from scrapers.preview.survey import Survey, survey
 
 # Under the minute after which proxies and apps give up.
 RENDER_WAIT_SECONDS = 50
@@ -44,7 +44,7 @@ def add_by_address(
     With `full_text=None`, listings and feeds of teasers get their full text.
     """
     settings = settings or Feed()
-    source = sources_at(user, address, settings, rules)[0]
+    source = survey_of(user, address, settings, rules).unasked()
     if full_text is None:
         # Adding a feed again must not undo the user's choice.
         full_text = wants_full_text(source) and not user.subscriptions.filter(feed__url=source.url).exists()
@@ -56,15 +56,15 @@ def add_by_address(
     return subscription, created
 
 
-def sources_at(user: User, address: str, settings: FetchSettings, rules: Rules = ()) -> list[Source]:
-    """The ways of following an address, best first and never none. A password in it moves into `settings`."""
+def survey_of(user: User, address: str, settings: FetchSettings, rules: Rules = ()) -> Survey:
+    """The ways of following an address. A password in it moves into `settings`."""
     urls = urls_for(address, settings)
     try:
         with Visitor(paced=False) as visitor:
             means = replace(means_for(settings, visitor), render=_hand_over)
-            return list(survey(urls, means, rules, render=settings.render_choice).sources)
+            return survey(urls, means, rules, render=settings.render_choice)
     except _NeedsBrowser:
-        return _rendered_sources(user, address, settings, rules)
+        return _rendered_survey(user, address, settings, rules)
 
 
 def _hand_over(url: str) -> Rendered:
@@ -74,7 +74,7 @@ def _hand_over(url: str) -> Rendered:
     raise _NeedsBrowser
 
 
-def _rendered_sources(user: User, address: str, settings: FetchSettings, rules: Rules) -> list[Source]:
+def _rendered_survey(user: User, address: str, settings: FetchSettings, rules: Rules) -> Survey:
     with transaction.atomic():
         preview = create_preview(user, address, settings, needs_browser=True, page_only=bool(rules))
         start_now(preview)
@@ -88,7 +88,7 @@ def _rendered_sources(user: User, address: str, settings: FetchSettings, rules: 
         time.sleep(_LOOK_SECONDS)
         preview.refresh_from_db()
     if rules and (bare := preview.choices.first()):
-        return listings_in(bare.url, bare.snapshot.page, rules, bare.js_reason)
+        return Survey(tuple(listings_in(bare.url, bare.snapshot.page, rules, bare.js_reason)))
     if sources := [choice.source for choice in preview.choices.select_related("snapshot") if choice.rules != []]:
-        return sources
+        return Survey(tuple(sources), preview.problem)
     raise NotAdded(preview.problem)

@@ -47,7 +47,7 @@ class ApiEntry(NamedTuple):
     html: str
 
 
-_COLUMNS = (
+_COLUMNS: tuple[Any, ...] = (
     *("entry", "subscription", "read", "read_at", "changed_at", "starred", "played_seconds", "date"),
     *(f"entry__{name}" for name in ("arrived", "title", "author", "url", "summary", "image_url", "fingerprint")),
     "entry__body__enclosures",

@@ -2,8 +2,7 @@
 
 import time
 from collections.abc import Callable, Collection
-from functools import reduce
-from operator import or_
+from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
@@ -38,6 +37,7 @@ from feeds.sources.previews import create_preview
 _WAIT_SECONDS = 0.2
 # Under the number of parameters that SQLite takes in one statement.
 _CHUNK = 500
+_LONGEST_RUN = timedelta(hours=3)
 
 Progress = Callable[[int], None]
 
@@ -109,28 +109,39 @@ def fetch_page(user: User, url: str, wanted: FetchSettings, *, rendered: bool) -
 
 
 def _drain(rows: QuerySet[Any], progress: Progress, later: int = 0) -> None:
-    """A row that changes lanes falls due again at once, and so is picked up; one that has failed does not."""
+    """Each due row once, and again if it changes lanes. Not when it merely falls due anew, which might never end."""
     lanes = [lane for lane in LANES.values() if lane.model is rows.model]
-    rows = rows.filter(reduce(or_, (lane.condition() for lane in lanes)))
-    while left := (due := rows.filter(due_at__lte=timezone.now())).count():
+    tried: dict[str, list[int]] = {lane.name: [] for lane in lanes}
+
+    def waiting(lane: Lane) -> QuerySet[Any]:
+        return rows.filter(lane.condition(), due_at__lte=timezone.now()).exclude(pk__in=tried[lane.name])
+
+    while left := sum(waiting(lane).count() for lane in lanes):
         progress(left + later)
-        if not any(_run_batch(lane, due) for lane in lanes):
+        for lane in lanes:
+            if keys := _run_batch(lane, waiting(lane)):
+                # Most are gone or far off by now, and need not be remembered.
+                soon = rows.filter(pk__in=keys, due_at__lt=timezone.now() + _LONGEST_RUN)
+                tried[lane.name] += soon.values_list("pk", flat=True)
+                break
+        else:
             time.sleep(_WAIT_SECONDS)
             leases.reap()
     progress(later)
 
 
-def _run_batch(lane: Lane, due: QuerySet[Any]) -> bool:
+def _run_batch(lane: Lane, due: QuerySet[Any]) -> list[int]:
+    """The keys of the rows that it worked on."""
     with serialized(DISPATCH_LOCK):
         running = Lease.objects.filter(queue=lane.queue).exclude(started_at=None)
         if lane.queue == Queue.RENDER and running.count() >= settings.RENDER_WORKERS:
-            return False
-        keys = lane.next_batch(due.filter(lane.condition(), Q(lease=None) | Q(lease__started_at=None)))
+            return []
+        keys = lane.next_batch(due.filter(Q(lease=None) | Q(lease__started_at=None)))
         lease = leases.claim(lane.rows().filter(pk__in=keys), lane.name, lane.queue, take_over=True) if keys else None
         if not (lease and leases.start(lease.pk)):
-            return False
+            return []
     perform(lane, Run(lease.pk, foreground=True))
-    return True
+    return keys
 
 
 def _wait_for_workers(feeds: QuerySet[Feed]) -> None:

@@ -51,7 +51,7 @@ class Command(BaseCommand):
 
 
 def user_named(name: str) -> User:
-    if user := User.objects.filter(username=name).first():
+    if name.isprintable() and (user := User.objects.filter(username=name).first()):
         return user
     raise CommandError(f"There is no user named {name!r}. Create one with `slashfeed createsuperuser`.")
 

@@ -271,6 +271,7 @@ class Migration(migrations.Migration):
                 ("polls_since_download", models.PositiveIntegerField(default=0, editable=False)),
                 ("moved_to", models.TextField(blank=True, editable=False)),
                 ("former_url_hashes", models.JSONField(default=list, editable=False)),
+                ("moved_at", models.DateTimeField(editable=False, null=True)),
                 ("has_tombstones", models.BooleanField(default=False, editable=False)),
                 ("packed_fingerprints", models.BinaryField(default=b"")),
                 (
@@ -426,6 +427,7 @@ class Migration(migrations.Migration):
                 ("feed_html", models.TextField(blank=True)),
                 ("full_html", models.TextField(blank=True)),
                 ("full_text_note", models.TextField(blank=True)),
+                ("refetches", models.PositiveSmallIntegerField(default=0)),
                 ("enclosures", models.JSONField(default=list)),
             ],
         ),

@@ -12,7 +12,8 @@ def delete_unloaded(rows: QuerySet[Any]) -> None:
     Call it in a transaction, on rows that are chosen by their own columns. Any relation to them that does not
     cascade is left for the database to refuse.
     """
-    for relation in get_candidate_relations_to_delete(rows.model._meta):
+    relations: Any = get_candidate_relations_to_delete(rows.model._meta)
+    for relation in relations:
         if relation.on_delete is CASCADE:
             delete_unloaded(relation.related_model._base_manager.filter(**{f"{relation.field.name}__in": rows}))
     rows._raw_delete(rows.db)

@@ -60,6 +60,8 @@ class EntryBody(models.Model):
     full_html = models.TextField(blank=True)
     # Why there is no full text, once that has been tried.
     full_text_note = models.TextField(blank=True)
+    # How often an edit has had the page fetched again.
+    refetches = models.PositiveSmallIntegerField(default=0)
     # The fields of scrapers.items.Enclosure.
     enclosures = models.JSONField(default=list)
 

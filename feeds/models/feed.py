@@ -81,6 +81,8 @@ class Feed(Work, FetchSettings):
     moved_to = models.TextField(blank=True, editable=False)
     # The hashes of the addresses that it has moved from, by which an old OPML file still finds it.
     former_url_hashes = models.JSONField(default=list, editable=False)
+    # What it stored before its last move may have been for the followers of a secret address alone.
+    moved_at = models.DateTimeField(null=True, editable=False)
     has_tombstones = models.BooleanField(default=False, editable=False)
     packed_fingerprints = models.BinaryField(default=b"")
 
@@ -125,6 +127,13 @@ class Feed(Work, FetchSettings):
     def fingerprints(self) -> set[int]:
         """Of the items that the source held at the last poll."""
         return set(array("q", bytes(self.packed_fingerprints)))
+
+    @property
+    def open_to_newcomers(self) -> models.Q:
+        """Of its entries, those that anyone who asked its present address could have seen."""
+        if not self.moved_at:
+            return models.Q()
+        return models.Q(arrived__gt=self.moved_at) | models.Q(fingerprint__in=self.fingerprints)
 
     @staticmethod
     def pack(fingerprints: Iterable[int]) -> bytes:

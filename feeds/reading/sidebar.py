@@ -32,7 +32,7 @@ class Sidebar:
     def version(self) -> str:
         """Changes with anything but the counts, so that a page asks for its sidebar again only when it must."""
         folders = [(node.path, sorted(self.members.get(node.folder.pk, ()))) for node in walk(self.folders)]
-        named = [(row.pk, row.name) for row in (*self.labels, *self.searches)]
+        named = [(row.pk, str(row)) for row in (*self.labels, *self.searches)]
         return str(fingerprint(json.dumps((self.origins, folders, named))))
 
 

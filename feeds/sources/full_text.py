@@ -22,6 +22,8 @@ from scrapers.net.sites import site_of
 
 # Of a feed's back catalogue only this many are fetched unasked. The others are when someone opens them.
 BACKFILL_ENTRIES = 30
+# Some feeds put a count of comments in each item, and so edit it at every poll.
+MAX_REFETCHES = 3
 # Sync clients fetch an entry only once, so a new one waits for the first attempt at its full text, but no longer.
 MAX_HOLD = timedelta(minutes=5)
 
@@ -42,6 +44,14 @@ def request_backfill(feed: Feed, *, redo: bool = False) -> None:
     _request(feed, untried.filter(pk__in=list(newest.values_list("pk", flat=True)[:BACKFILL_ENTRIES])))
     if redo:
         _request(feed, newest.exclude(pk__in=untried.values("pk")))
+
+
+def request_again(feed: Feed, entry_ids: list[int]) -> None:
+    """For entries whose link or text was edited after their pages were tried."""
+    tried = EntryBody.objects.filter(entry__in=entry_ids).exclude(full_html="", full_text_note="")
+    keys = list(tried.filter(refetches__lt=MAX_REFETCHES).values_list("pk", flat=True))
+    EntryBody.objects.filter(pk__in=keys).update(refetches=F("refetches") + 1)
+    _request(feed, Entry.objects.filter(pk__in=keys))
 
 
 def request_one(entry: Entry) -> FullTextRequest | None:

@@ -55,14 +55,26 @@ _TESTS = (
         lambda new, old: bool(new.date % _DAY) or new.text == old.text,
     ),
     # The title was edited, or there is none, and neither GUID nor link tells.
-    _Test(lambda i: i.text and i.date and (i.text, i.date)),
+    _Test(
+        lambda i: i.text and i.date and (i.text, i.date),
+        lambda new, old: new.guid == old.guid or new.url == old.url,
+    ),
 )
+# With no date to go by, an address was corrected only if the old one left as the new one came.
+_UNDATED_TEST = _Test(lambda i: not i.date and i.title and i.text and (i.title, i.text))
 
 
-def match(items: Sequence[Identity], stored: Mapping[int, Identity], present: Collection[int]) -> dict[int, int | None]:
+def match(
+    items: Sequence[Identity],
+    stored: Mapping[int, Identity],
+    present: Collection[int],
+    just_left: Collection[int] = (),
+    listed: int = 0,
+) -> dict[int, int | None]:
     """For the position of each item, the id of its entry, or None if it is new. A repeated item is left out.
 
-    `present` are the entries whose items the source still holds, unchanged, besides these.
+    `present` are the entries whose items the source still holds, unchanged, besides these. `just_left` are those
+    that it held at the last poll and no longer does as they were. `listed` is how many items it has in all.
     """
     in_source = [stored[key] for key in present]
     seen = set(map(_repeat_key, in_source))
@@ -80,10 +92,12 @@ def match(items: Sequence[Identity], stored: Mapping[int, Identity], present: Co
             matches[position] = key
             del free[key]
 
-    for test in _TESTS:
+    for test in (*_TESTS, _UNDATED_TEST):
+        if test is _UNDATED_TEST:
+            free = {key: entry for key, entry in free.items() if key in just_left}
         waiting = [position for position, key in matches.items() if key is None]
         if not (waiting and free):
-            break
+            continue
         source_counts, stored_counts = Counter(map(test.key, in_source)), Counter(map(test.key, stored.values()))
         by_key = {test.key(entry): key for key, entry in free.items()}
         for position in waiting:
@@ -92,20 +106,20 @@ def match(items: Sequence[Identity], stored: Mapping[int, Identity], present: Co
             if unique and (key := by_key.get(value)) is not None and test.confirms(items[position], free[key]):
                 matches[position] = key
                 del free[key]
-    return matches | _moved_together({at: items[at] for at, key in matches.items() if key is None}, free, in_source)
+    moved = _by_title_alone({at: items[at] for at, key in matches.items() if key is None}, free, in_source)
+    # One title proves nothing. Many of a listing's titles under new addresses are a site that has moved its posts.
+    return matches | moved if len(moved) > 1 and len(moved) * 3 >= listed else matches
 
 
-def _moved_together(new: Mapping[int, Identity], free: Mapping[int, Identity], page: list[Identity]) -> dict[int, int]:
-    """One title proves nothing. Many of a listing's titles under new addresses are a site that has moved its posts."""
+def _by_title_alone(new: Mapping[int, Identity], free: Mapping[int, Identity], page: list[Identity]) -> dict[int, int]:
     titles = Counter(item.title for item in page)
     by_title = {entry.title: key for key, entry in sorted(free.items()) if entry.title}
-    moved = {
+    return {
         position: key
         for position, item in new.items()
         if item.guid == item.url != 0 and titles[item.title] == 1 and (key := by_title.get(item.title))
         if not (item.date and free[key].date and abs(item.date - free[key].date) > _DAY)
     }
-    return moved if len(moved) > 1 and len(moved) * 4 >= len(page) else {}
 
 
 def _repeat_key(item: Identity) -> Identity:

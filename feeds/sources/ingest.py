@@ -15,7 +15,7 @@ from feeds.models.rows import insert_rows, select_rows, update_row
 from feeds.reading.delivery import deliver, subscribers_of
 from feeds.search import index
 from feeds.search.documents import Document
-from feeds.sources.full_text import request_for_new
+from feeds.sources.full_text import request_again, request_for_new
 from feeds.sources.identity import Identity, match
 from feeds.sources.twins import Telling, find_twins
 from scrapers.items import Item
@@ -55,21 +55,37 @@ def ingest(feed: Feed, incoming: Sequence[Incoming], unchanged: Collection[int])
         return []
     with serialized(ENTRIES_LOCK):
         identities = [one.identity for one in incoming]
-        rows = _likely_entries(feed, identities)
+        rows, last = _likely_entries(feed, identities), feed.fingerprints
         matches = match(
             identities,
             stored={row[0]: Identity(*row[2:]) for row in rows},
             present={row[0] for row in rows if row[1] in unchanged},
+            # Editing a feed's rules or settings makes it forget what it last held.
+            just_left={row[0] for row in rows if row[1] not in unchanged and (row[1] in last or not last)},
+            listed=len(incoming) + len(unchanged),
         )
-        fingerprints = {row[0]: row[1] for row in rows}
-        edited = []
+        before = {row[0]: (row[1], Identity(*row[2:])) for row in rows}
+        edited, rewritten = [], []
         for position, entry_id in matches.items():
-            if entry_id and entry_id > 0 and fingerprints[entry_id] != incoming[position].item.fingerprint:
+            if entry_id and entry_id > 0 and before[entry_id][0] != incoming[position].item.fingerprint:
                 _update(entry_id, incoming[position])
                 edited.append(entry_id)
+                old, new = before[entry_id][1], identities[position]
+                rewritten += [entry_id] if (old.url, old.text) != (new.url, new.text) else []
         index.refresh(edited)
+        if rewritten and feed.scraper_enabled:
+            request_again(feed, rewritten)
+        if edited and feed.moved_at:
+            _share_inherited(feed, edited)
         # Sources put the newest first, and among equal dates the higher id is the newer.
         return add_new(feed, [incoming[position] for position in reversed(matches) if matches[position] is None])
+
+
+def _share_inherited(feed: Feed, entry_ids: list[int]) -> None:
+    """An entry from before a move, which newcomers were not given, is theirs too once the new address lists it."""
+    inherited = Entry.objects.filter(pk__in=entry_ids, arrived__lte=feed.moved_at)
+    for subscription in subscribers_of(feed.pk) if inherited.exists() else ():
+        deliver([subscription], dict(inherited.exclude(states__user=subscription.user_id).values_list("pk", "date")))
 
 
 def _likely_entries(feed: Feed, identities: list[Identity]) -> list[tuple[int, ...]]:

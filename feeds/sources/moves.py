@@ -1,6 +1,7 @@
 """A feed's new address, and joining two feeds that turn out to be one."""
 
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from feeds.archive.wishes import carry_over
 from feeds.models import Entry, Feed, FeedEvent, Subscription
@@ -30,7 +31,8 @@ def move(feed_id: int, url: str) -> Feed:
             feed.url, feed.moved_to = url, ""
             feed.save()
         feed.former_url_hashes = sorted(former.union(feed.former_url_hashes))
-        feed.save(update_fields=["former_url_hashes"])
+        feed.moved_at = timezone.now()
+        feed.save(update_fields=["former_url_hashes", "moved_at"])
         feed.events.create(
             kind=FeedEvent.Kind.MOVED, message="The feed has moved for good, and its address was changed."
         )

@@ -42,6 +42,10 @@ def take_turn(site: str, pace: Pace) -> float:
     return max((next_turn - now).total_seconds(), 0.01)
 
 
+def return_turn(site: str, pace: Pace) -> None:
+    Site.objects.filter(name=site).update(**{pace.value: timezone.now()})
+
+
 def hold(site: str, seconds: float) -> datetime:
     """Leave the site alone for as long as its Retry-After asks."""
     until = timezone.now() + timedelta(seconds=min(seconds, MAX_HOLD.total_seconds()))

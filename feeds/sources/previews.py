@@ -10,11 +10,13 @@ from feeds.models import Feed, Preview, PreviewChoice, Snapshot, Subscription, U
 from feeds.models.fetching import FetchSettings
 from feeds.models.locks import ENTRIES_LOCK, serialized
 from feeds.sources.polling import Poll, record_success
-from feeds.sources.subscriptions import follow
+from feeds.sources.subscriptions import follow, follow_again
 from feeds.sources.visitor import Visitor
 from scrapers.article.teasers import is_teaser
 from scrapers.errors import ScrapeError
 from scrapers.listing.rules import Rules, rules_as_json
+from scrapers.markup.fingerprints import fingerprint
+from scrapers.markup.links import url_key
 from scrapers.net.addresses import spellings, split_credentials
 from scrapers.net.client import Request
 from scrapers.net.sites import site_of
@@ -109,6 +111,8 @@ def follow_source(
         draft.js_rendered, draft.js_reason, draft.rendered_at = True, source.js_reason, timezone.now()
         draft.endpoint = source.endpoint.as_json() if source.endpoint else None
     items = source.document.items
+    if source.rules and not (rules_typed or draft.is_customised) and (same := _following_same_list(user, source)):
+        return follow_again(same, full_text=full_text), False
     # Undated posts sort by arrival, so they must arrive together with those of the older pages.
     must_wait = source.has_older_pages and not draft.js_rendered and not all(item.published for item in items)
     with serialized(ENTRIES_LOCK):
@@ -118,6 +122,15 @@ def follow_source(
             soon = {"backfilled": True} if draft.js_rendered else {"due_at": timezone.now()}
             record_success(draft, Poll(source.document, snapshot=source.page if source.rules else None, changes=soon))
     return subscription, created
+
+
+def _following_same_list(user: User, source: Source) -> Subscription | None:
+    """Rules inferred on another day can differ, and still find the list that the user follows."""
+    links = {fingerprint(url_key(item.url)) for item in source.document.items}
+    same_page = user.subscriptions.filter(feed__url_hash=fingerprint(source.url), feed__feed_type=Feed.Type.SPA_LISTING)
+    return next(
+        (one for one in same_page if one.feed.entries.filter(url_hash__in=links).count() * 2 > len(links)), None
+    )
 
 
 def draft_feed(url: str, settings: FetchSettings, rules: Sequence[object] = (), *, rules_typed: bool = False) -> Feed:

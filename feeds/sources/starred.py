@@ -7,6 +7,7 @@ feeds holds goes on their shelf, a feed of their own that is never polled.
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from feeds.models import Entry, EntryState, Feed, ImportedEntry, Label, Subscription, User
@@ -66,7 +67,8 @@ def shelf_of(user: User) -> Feed:
 def _import_batch(user: User, batch: Mapping[Traits, tuple[SavedEntry, Incoming]]) -> int:
     copies = list(batch)
     with serialized(ENTRIES_LOCK):
-        held = traits_of(Entry.objects.filter(alike(copies), feed__subscriptions__user=user))
+        never_moved = Q(feed__moved_at=None, feed__subscriptions__user=user)
+        held = traits_of(Entry.objects.filter(alike(copies), never_moved | Q(states__user=user)).distinct())
         found = {copies[position]: key for position, key in pair(dict(enumerate(copies)), held)}
         unseen = _deliver_missing(user, list(found.values()))
         shelved = _shelve(user, {copy: batch[copy] for copy in copies if copy not in found})

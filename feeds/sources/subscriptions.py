@@ -37,11 +37,16 @@ def follow(user: User, draft: Feed, rules: Rules = (), *, full_text: bool = Fals
     """
     with serialized(ENTRIES_LOCK):
         [(subscription, created)] = follow_all(user, [(Subscription(feed=draft, full_text=full_text), rules)])
-        if full_text and not subscription.full_text:
-            subscription.full_text = True
-            subscription.save(update_fields=["full_text"])
-            apply_wishes(subscription.feed)
-    return subscription, created
+        return follow_again(subscription, full_text=full_text), created
+
+
+def follow_again(subscription: Subscription, *, full_text: bool) -> Subscription:
+    """Asking for what one already follows can turn full text on, but never off."""
+    if full_text and not subscription.full_text:
+        subscription.full_text = True
+        subscription.save(update_fields=["full_text"])
+        apply_wishes(subscription.feed)
+    return subscription
 
 
 def follow_all(user: User, drafts: Sequence[tuple[Subscription, Rules]]) -> list[tuple[Subscription, bool]]:
@@ -140,7 +145,8 @@ def _welcome(subscriptions: list[Subscription]) -> None:
     filled = set(Entry.objects.filter(feed__in=feeds).values_list("feed", flat=True).distinct())
     for subscription, feed in zip(subscriptions, feeds, strict=True):
         if feed.pk in filled:
-            newest = feed.entries.order_by("-date", "-id")[: max(WELCOME_ENTRIES, len(feed.fingerprints))]
+            entries = feed.entries.filter(feed.open_to_newcomers).order_by("-date", "-id")
+            newest = entries[: max(WELCOME_ENTRIES, len(feed.fingerprints))]
             deliver([subscription], dict(newest.values_list("pk", "date")))
     apply_wishes(*feeds)
 

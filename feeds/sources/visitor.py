@@ -84,9 +84,7 @@ class Visitor:
         try:
             return self._client.fetch(request, before_hop)
         except StatusError as error:
-            if error.retry_after and self._remember:
-                site = site_of(error.page.url)
-                self._holds[site] = self.in_database(partial(pacing.hold, site, error.retry_after))
+            self._heed(error)
             raise
 
     def scrape(self, request: Request, settings: FetchSettings) -> Response:
@@ -115,6 +113,11 @@ class Visitor:
             return renderer.render(RenderRequest(url, settings.profile, selectors, actions))
         except Exception as error:
             result = tally.Outcome.of_error(error).result
+            if isinstance(error, StatusError):
+                self._heed(error)
+            elif isinstance(error, Deferred) and self._remember and Pace.RENDER.interval:
+                # The site was not visited, so its turn is still to be had.
+                self.in_database(partial(pacing.return_turn, site_of(url), Pace.RENDER))
             raise
         finally:
             if self._remember:
@@ -128,6 +131,11 @@ class Visitor:
             if origin not in self._robots:
                 self._robots[origin] = self._robots_file(origin)
         check_robots(self._robots[origin], url)
+
+    def _heed(self, error: StatusError) -> None:
+        if error.retry_after and self._remember:
+            site = site_of(error.page.url)
+            self._holds[site] = self.in_database(partial(pacing.hold, site, error.retry_after))
 
     def _robots_file(self, origin: str) -> str:
         now = timezone.now()

@@ -9,6 +9,7 @@ from scrapers.browser.confinement import BROWSER_FLAGS, NO_BYPASS, Confinement
 from scrapers.browser.page_script import LoadFailed, too_slow
 from scrapers.browser.renderer import RENDER_SECONDS, Rendered, RenderError, RendererUnavailable, RenderRequest
 from scrapers.browser.sidecar import Answer, Sidecar
+from scrapers.listing.rules import DATA_PREFIX
 from scrapers.net.errors import StatusError
 from scrapers.net.proxy import FilteringProxy
 from scrapers.page import Page
@@ -122,7 +123,7 @@ def _body(request: RenderRequest, seconds: float) -> dict[str, object]:
         "viewport": {"width": page_script.VIEWPORT_WIDTH, "height": page_script.VIEWPORT_HEIGHT},
         "waitForFunction": {"fn": script, "polling": 100, "timeout": round(seconds * 1000)},
     }
-    if request.wait_for:
+    if not all(selector.startswith(DATA_PREFIX) for selector in request.wait_for):
         # Waiting for no event starts the script as soon as there is a document.
         return body | {"gotoOptions": {"waitUntil": [], "timeout": round(seconds * 1000)}}
     # The script may come too late to see a slow request begin, and has no posts to look for.

@@ -61,6 +61,13 @@ class Survey:
     # Why the page's own posts are not among them.
     note: str = ""
 
+    def unasked(self) -> Source:
+        """The one to follow where nobody looks. A page that could not be read is not replaced by its site's feed."""
+        best = self.sources[0]
+        if best.way is Way.SITE_FEED and self.note not in ("", NO_LIST):
+            raise ScrapeError(f"{self.note} To follow the whole site instead, add {best.url}")
+        return best
+
 
 def survey(urls: Sequence[str], means: Means, rules: Rules = (), render: bool | None = None) -> Survey:
     """`urls` are spellings of one address. Given rules, and a choice for or against a browser, are obeyed."""
@@ -68,7 +75,7 @@ def survey(urls: Sequence[str], means: Means, rules: Rules = (), render: bool | 
     means.report(Stage.FETCHING)
     if not wants_listing and (known := tuple(working_feeds([f.url for f in platform_feeds(urls[0])], means.fetch))):
         return Survey(tuple(sorted(known, key=lambda source: not source.document.items)))
-    url, page = _first_that_answers(urls, means, rules, render)
+    url, page = _first_that_answers(urls, means, is_scraping=bool(rules), render=bool(render))
     feeds: list[Source] = []
     if not wants_listing:
         with suppress(NotAFeed):
@@ -90,15 +97,15 @@ def survey(urls: Sequence[str], means: Means, rules: Rules = (), render: bool | 
     return Survey(tuple(sorted(feeds + listings, key=_rank)), note)
 
 
-def bare_page(url: str, means: Means, render: bool | None = None) -> Source:
+def bare_page(urls: Sequence[str], means: Means, render: bool | None = None) -> Source:
     """The page as a poll would get it, with no rules."""
-    means.check_robots(url)
+    url, reason = urls[0], CHOSEN
+    if not render:
+        url, page = _first_that_answers(urls, means, is_scraping=True)
+        if render is False or not (reason := shell_reason(page)):
+            return Source(Way.MARKUP, url, page)
     with naming_barriers():
-        if not render:
-            page = means.fetch(url)
-            if render is False or not (reason := shell_reason(page)):
-                return Source(Way.MARKUP, url, page)
-        return Source(Way.RENDERED, url, means.render(url).page, js_reason=CHOSEN if render else reason)
+        return Source(Way.RENDERED, url, means.render(url).page, js_reason=reason)
 
 
 def _rank(source: Source) -> tuple[bool, bool]:
@@ -106,11 +113,13 @@ def _rank(source: Source) -> tuple[bool, bool]:
     return not source.document.items, source.way is Way.SITE_FEED
 
 
-def _first_that_answers(urls: Sequence[str], means: Means, rules: Rules, render: bool | None) -> tuple[str, Page]:
-    errors = []
+def _first_that_answers(
+    urls: Sequence[str], means: Means, *, is_scraping: bool, render: bool = False
+) -> tuple[str, Page]:
+    errors: list[FetchError] = []
     for url in urls:
         try:
-            if rules:
+            if is_scraping:
                 means.check_robots(url)
             with naming_barriers():
                 return url, means.fetch(url)
@@ -118,6 +127,8 @@ def _first_that_answers(urls: Sequence[str], means: Means, rules: Rules, render:
             # Some sites answer only browsers. A Retry-After is not to be got around that way.
             if render and not error.retry_after:
                 return url, error.page
+            if errors and error.status == 401:
+                error.args = (f"{error} It has no https, so to send them start the address with http://",)
             raise
         except AddressRefused:
             raise

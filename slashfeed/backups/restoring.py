@@ -53,7 +53,7 @@ def _opened(path: Path) -> Iterator[tuple[ZipFile, dict[str, Any]]]:
     except _DAMAGE:
         raise CommandError(f"{path} is damaged, or is not a SlashFeed backup. Use another copy.") from None
     with archive:
-        known = MigrationExecutor(None).loader.graph.nodes  # type: ignore[arg-type]
+        known = MigrationExecutor(None).loader.graph.nodes
         if is_newer or any(tuple(key) not in known for key in manifest["migrations"]):
             raise CommandError(f"{path} was made by a newer version. Upgrade SlashFeed first.")
         yield archive, manifest

@@ -64,7 +64,7 @@ def _write(archive: ZipFile, progress: Callable[[int], None]) -> None:
     applied = sorted(key for key in loader.applied_migrations if key in loader.graph.nodes)
     if not applied:
         raise CommandError(f"There is nothing to back up in {settings.DATA_DIR}. Check SLASHFEED_DATA_DIR.")
-    found = tables.tables_of(loader.project_state(applied).apps)  # type: ignore[arg-type]
+    found = tables.tables_of(loader.project_state(applied).apps)
     # Blobs before the rows and again after them: one that those rows name is then there at least one of the times.
     copied = _write_blobs(archive, set())
     described = {}

@@ -1,4 +1,4 @@
-"""No text from a site or a user becomes markup or script, on any page. The policy would report an attempt to run one."""
+"""No text from a site or a user becomes markup or script, on any page. The policy would report any attempt."""
 
 import re
 from html import escape

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from ninja import Router
 from pydantic import BaseModel, Field
 
-from feeds.api.adding import sources_at
+from feeds.api.adding import survey_of
 from feeds.api.miniflux.feed_settings import Fetching, fetch_form
 from feeds.api.miniflux.shapes import Shape
 from feeds.api.miniflux.wire import Id, Refused, Text, replies, reply
@@ -98,7 +98,7 @@ def preview(request: HttpRequest, body: PreviewRequest) -> HttpResponse:
             rules=rules_as_json(source.rules),
             needs_browser=source.way is Way.RENDERED,
         )
-        for source in sources_at(user_of(request), body.url, wanted, rules)
+        for source in survey_of(user_of(request), body.url, wanted, rules).sources
     )
     return reply(list(sources))
 

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from ninja import Router
 from pydantic import Field
 
-from feeds.api.adding import add_by_address, sources_at
+from feeds.api.adding import add_by_address, survey_of
 from feeds.api.miniflux import shapes
 from feeds.api.miniflux.catalogue import Catalogue
 from feeds.api.miniflux.feed_settings import (
@@ -149,7 +149,7 @@ def get_icon(request: HttpRequest, icon_id: Id) -> HttpResponse:
 def discover(request: HttpRequest, body: DiscoverRequest) -> HttpResponse:
     """What can be followed at an address, best first. Each `url` can be given as a `feed_url`."""
     try:
-        best, *others = sources_at(user_of(request), body.url, fetch_form(Feed(), body.url, body).instance)
+        best, *others = survey_of(user_of(request), body.url, fetch_form(Feed(), body.url, body).instance).sources
     except NothingToFollow as error:
         return reply(shapes.Error(str(error)), 404)
     # The page's address leads to the best source alone, so its other lists cannot be named by one.

@@ -17,9 +17,10 @@ from feeds.sources.visitor import Visitor
 from scrapers.errors import ScrapeError
 from scrapers.listing.rules import Rules, parse_rules, rules_as_json
 from scrapers.markup.text import plain_text
+from scrapers.net.addresses import spellings
 from scrapers.page import Page
 from scrapers.preview.sight import Kind, Sight, look_at
-from scrapers.preview.survey import NothingToFollow, survey
+from scrapers.preview.survey import NothingToFollow, bare_page, survey
 
 KINDS = (Kind.FEED.value, Kind.LISTING.value, Kind.ARTICLE.value)
 # Relative links need some base, and this one can never be mistaken for a real site.
@@ -48,7 +49,7 @@ class Command(base.Command):
             return
         kind, rules = Kind(options["kind"]) if options["kind"] else None, read_rules(options["rules"])
         if "://" not in source and (options["url"] or source.startswith(("/", ".")) or Path(source).is_file()):
-            sight = look_at(Page(options["url"] or NO_BASE, base.read_file(source)), kind, rules)
+            sight = look_at(Page(spellings(options["url"] or NO_BASE)[0], base.read_file(source)), kind, rules)
         else:
             sight = _visit(source, kind, rules)
         self.stdout.write(json.dumps(_as_json(sight)) if options["json"] else _as_text(sight))
@@ -60,7 +61,7 @@ def _visit(address: str, kind: Kind | None, rules: Rules) -> Sight:
     with Visitor(paced=False, patient=True, remember=_has_database()) as visitor:
         means = means_for(wanted, visitor, rules)
         if kind is Kind.ARTICLE:
-            return look_at(means.fetch(urls[0]), kind)
+            return look_at(bare_page(urls, means).page, kind)
         try:
             found = survey(urls, means, rules)
         except NothingToFollow as nothing:

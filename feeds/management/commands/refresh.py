@@ -22,7 +22,7 @@ class Command(base.Command):
         if named and everything:
             raise CommandError("Give either --all or feed ids, not both.")
         active = Feed.objects.filter(paused=False).exclude(due_at=None)
-        feeds = Feed.objects.filter(pk__in=named) if named else active
+        feeds = Feed.objects.filter(pk__in=[key for key in named if 0 < key < 2**63]) if named else active
         if not (named or everything):
             feeds = feeds.filter(due_at__lte=timezone.now())
         ids = set(feeds.values_list("pk", flat=True))

@@ -33,13 +33,13 @@ class Command(base.Command):
         urls = urls_for(options["url"], wanted)
         if rules and options["js"]:
             # Nothing is left to find out, so the render can wait for a worker.
-            settings.GUARD.resolve(urlsplit(urls[0]).hostname, 0)
+            settings.GUARD.resolve(urlsplit(urls[0]).hostname or "", 0)
             draft = draft_feed(urls[0], wanted, rules, rules_typed=True)
             subscription, created = follow(user, draft, rules, full_text=full_text)
         else:
             with Visitor(paced=False, patient=True) as visitor:
                 found = survey(urls, means_for(wanted, visitor, rules), rules, False if rules else wanted.render_choice)
-            source = found.sources[0]
+            source = found.unasked()
             subscription, created = follow_source(user, source, wanted, full_text=full_text, rules_typed=bool(rules))
             site_wide = [f"Following the whole site's feed. {found.note}"] if source.way is Way.SITE_FEED else []
             for warning in (*site_wide, *source.warnings):

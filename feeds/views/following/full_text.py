@@ -7,6 +7,7 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.db import transaction
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.safestring import SafeString
@@ -15,7 +16,7 @@ from django.views.decorators.http import require_POST
 
 from feeds.jobs.dispatch import dispatch
 from feeds.jobs.foreground import fetch_page
-from feeds.models import Entry, Feed, Preview
+from feeds.models import Entry, Feed, Preview, Subscription
 from feeds.reading.access import subscription_of, user_of
 from feeds.reading.display import for_display
 from feeds.sources.full_text import hints_for, request_backfill
@@ -61,7 +62,7 @@ def edit(request: HttpRequest, key: int) -> HttpResponse:
     subscription = subscription_of(user_of(request), key)
     form = SelectorsForm(request.POST or None, instance=copy(subscription.feed))
     if not form.is_valid():
-        entries = subscription.feed.entries.exclude(url="").order_by("-date", "-id")[:SAMPLE_ENTRIES]
+        entries = _with_pages(subscription).order_by("-date", "-id")[:SAMPLE_ENTRIES]
         return render(
             request, "following/article.html", {"subscription": subscription, "form": form, "entries": entries}
         )
@@ -80,9 +81,10 @@ def edit(request: HttpRequest, key: int) -> HttpResponse:
 @require_POST
 def preview(request: HttpRequest, key: int) -> HttpResponse:
     user = user_of(request)
-    feed = subscription_of(user, key).feed
+    subscription = subscription_of(user, key)
+    feed = subscription.feed
     form, wanted = SelectorsForm(request.POST, instance=feed), request.POST.get("entry", "")
-    entry = feed.entries.filter(pk=int(wanted[:18]) if wanted.isdecimal() else 0).exclude(url="").first()
+    entry = _with_pages(subscription).filter(pk=int(wanted[:18]) if wanted.isdecimal() else 0).first()
     context: dict[str, Any] = {}
     try:
         if not form.is_valid():
@@ -94,6 +96,10 @@ def preview(request: HttpRequest, key: int) -> HttpResponse:
     except ScrapeError as error:
         context = {"problem": str(error)}
     return render(request, "following/_article_preview.html", {**context, "key": key})
+
+
+def _with_pages(subscription: Subscription) -> QuerySet[Entry]:
+    return subscription.feed.entries.filter(states__subscription=subscription).exclude(url="")
 
 
 def _extracted(fetched: Preview, entry: Entry) -> dict[str, Any]:

@@ -5,10 +5,18 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from feeds.models import Subscription
+from feeds.models import Folder, Subscription
 from feeds.reading.folders import ensure_folder, folder_tree, walk
 from feeds.reading.names import NameRefused, clean_name
 from feeds.sources.wishes import apply_wishes
+
+
+class _Folders(forms.ModelMultipleChoiceField[Folder]):
+    def clean(self, value: Any) -> Any:
+        try:
+            return super().clean(value)
+        except OverflowError:
+            raise forms.ValidationError(self.error_messages["invalid_list"]) from None
 
 
 class SubscriptionForm(forms.ModelForm[Subscription]):
@@ -17,6 +25,7 @@ class SubscriptionForm(forms.ModelForm[Subscription]):
     class Meta:
         model = Subscription
         fields = ("title", "folders", "new_folder", "full_text", "interval", "paused")
+        field_classes = {"folders": _Folders}
         widgets = {"folders": forms.CheckboxSelectMultiple}
         help_texts = {"full_text": _("Reads each new post's own page, for when the source gives only a teaser.")}
 

@@ -11,7 +11,7 @@ from feeds.jobs.dispatch import dispatch, perform, run_task, start_now
 from feeds.jobs.lanes import LANES
 from feeds.jobs.upkeep import KEPT_EVENTS, prune, start_clock
 from feeds.models import Feed, FeedEvent, Lease, Queue, Site
-from feeds.sources import leases, pacing
+from feeds.sources import intervals, leases, pacing
 from feeds.sources.full_text import request_backfill
 from scrapers.listing.rules import Rule
 from tests.support.factories import add_entries, make_item, make_subscription, make_user, rss
@@ -173,3 +173,9 @@ def test_a_clock_that_jumps_forward_stores_nothing_twice(feed, server):
     dispatch()
     run_task(Lease.objects.get().pk)
     assert (len(server.hits_on("/feed")), feed.entries.count(), Feed.objects.get().state) == (2, 1, "ok")
+
+
+def test_the_foreground_ends_even_if_a_feed_falls_due_again_meanwhile(feed, server, monkeypatch):
+    monkeypatch.setattr(intervals, "poll_interval", lambda *given: 0)
+    poll(feed)
+    assert len(server.hits_on("/feed")) == 1

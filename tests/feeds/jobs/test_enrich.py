@@ -2,7 +2,7 @@ import pytest
 
 from feeds.jobs.foreground import enrich_now
 from feeds.models import Feed, FullTextRequest
-from feeds.sources.full_text import BACKFILL_ENTRIES, request_one
+from feeds.sources.full_text import BACKFILL_ENTRIES, MAX_REFETCHES, request_one
 from scrapers.listing.rules import Rule
 from tests.sample_site import build
 from tests.support.factories import make_subscription, make_user, rss
@@ -104,3 +104,12 @@ def test_a_notice_that_every_article_carries_is_learned_and_left_out(feed, serve
         server["/feed"] = rss(*subjects[:count])
         poll(feed)
     assert ["afloat" in feed.entries.get(title=name).body.full_html for name in ("crabs", "kelp")] == [True, False]
+
+
+def test_an_edit_has_the_page_fetched_again_but_only_so_often(feed, server):
+    poll(feed)
+    for number in range(MAX_REFETCHES + 2):
+        server["/tide"] = f"<article>{prose('eels')}<p>This is the text of version number {number} of it.</p></article>"
+        server["/feed"] = rss({"title": "Tide", "link": "/tide", "description": f"Part {number + 1} on eels goes on"})
+        poll(feed)
+    assert f"version number {MAX_REFETCHES - 1} " in feed.entries.get().body.full_html

@@ -11,6 +11,7 @@ from feeds.models import Feed
 from scrapers.listing.rules import parse_rules
 from tests.sample_site import APP_RULES, build
 from tests.support.browserless import browserless  # noqa: F401
+from tests.support.chromium import chromium_path
 from tests.support.factories import make_subscription, make_user
 from tests.support.parts import free_port
 from tests.support.polling import minutes_until_due, poll, titles
@@ -83,3 +84,14 @@ def test_an_article_that_is_a_shell_is_rendered(site, server):
     rules = parse_rules({"post_selector": ".card"})
     feed = poll(make_subscription(make_user(), server.url("/list"), rules, full_text=True).feed)
     assert feed.entries.get().body.full_html.count("The tide went out") == 8
+
+
+def test_a_rendered_pages_retry_after_holds_its_site(server, settings):
+    # Browserless does not pass on a site's headers.
+    settings.RENDERER = "local"
+    chromium_path(), outbound.close()
+    server["/app/"] = Reply("Slow down", 429, headers={"Retry-After": "3600"})
+    feed = make_subscription(make_user(), server.url("/app/"), parse_rules(APP_RULES), js_rendered=True).feed
+    poll(feed)
+    assert "asked SlashFeed to wait" in poll(feed).problem and len(server.hits_on("/app/")) == 1
+    outbound.close()

@@ -60,10 +60,12 @@ def test_posts_that_all_move_to_new_addresses_stay_the_same_entries(feed, server
     assert [url.split("/")[3] for url in poll(feed).entries.values_list("url", flat=True)] == ["blog"] * len(NAMES)
 
 
-def test_one_post_that_reuses_a_title_is_new(feed, server):
+def test_a_few_posts_that_reuse_titles_are_new(feed, server):
+    others = [f"job{number}" for number in range(18)]
+    server["/list"] = cards("elm", "ash", *others)
     poll(feed)
-    server["/list"] = cards(*NAMES).replace("/posts/elm", "/posts/elm-2")
-    assert poll(feed).entries.count() == len(NAMES) + 1
+    server["/list"] = cards("elm", "ash", *others).replace('">The', '-2">The', 2).replace("A few", "Some", 2)
+    assert poll(feed).entries.count() == 22
 
 
 def test_typed_rules_are_not_replaced_but_new_ones_are_suggested(feed, server):

@@ -85,6 +85,28 @@ def test_moving_onto_a_followed_feed_joins_them_with_every_mark(server):
     assert marks(twice) == [("both", True, True), ("only-new", False, False), ("only-old", False, False)]
 
 
+@pytest.mark.parametrize("already_followed", [False, True])
+def test_what_a_secret_address_served_does_not_reach_followers_of_the_one_it_moves_to(feed, server, already_followed):
+    server["/feed"], server["/public"] = rss("paid", "free"), rss("free")
+    if already_followed:
+        poll(make_subscription(make_user("early"), server.url("/public")).feed)
+    poll(feed)
+    server["/feed"] = redirect("/public", 301)
+    poll(feed), poll(feed)
+    late = make_subscription(make_user("late"), server.url("/public"))
+    assert list(late.states.values_list("entry__title", flat=True)) == ["free"]
+
+    server["/public"] = rss({"title": "paid", "link": "/paid", "guid": "paid", "description": "Now open"}, "free")
+    poll(late.feed)
+    assert late.states.count() == 2
+
+
+def test_a_hold_covers_subdomains():
+    pacing.hold("example.invalid", 600)
+    feed = make_subscription(make_user(), "https://news.example.invalid/feed").feed
+    assert "example.invalid asked SlashFeed to wait" in poll(feed).problem
+
+
 @pytest.mark.parametrize("status", [429, 503])
 def test_retry_after_holds_the_whole_site_until_staff_release_it(feed, server, status):
     server["/feed"], server["/other"] = Reply(status=status, headers={"Retry-After": "9999999"}), rss("b")

@@ -31,8 +31,11 @@ def site(server):
 def test_subscribing_stores_the_entries_and_refresh_brings_the_full_text(site):
     make_user()
     assert "Subscribed to Harbour news" in run("subscribe", site.news_url, "--user", "reader", "--full-text")
+    honest = site.server.routes["/news/"]
+    site.server["/news/"] = lambda hit: honest(hit).replace('"card"', '"story"')
     assert "Already subscribed" in run("subscribe", site.news_url, "--user", "reader")
     assert Entry.objects.count() == 6
+    site.server["/news/"] = honest
     site.publish("news")
     assert run("refresh") == "1 feeds, 1 new entries, 0 put off, 0 failed.\n"
     assert EntryBody.objects.exclude(full_html="").count() == 7
@@ -73,6 +76,7 @@ def test_errors_are_one_line_that_names_the_remedy(tmp_path, server):
         (["preview", "./missing.html"], "Check the path"),
         (["preview", "bad.json", "--rules", "bad.json"], "post_selector"),
         (["subscribe", server.url()], "--user"),
+        (["preview", "bad.json", "--url", "http://["], "address"),
         (["refresh"], "slashfeed migrate"),
     ]:
         done = instance.run(*arguments, check=False)

@@ -94,6 +94,17 @@ def test_a_repeated_status_under_a_new_guid_and_date_is_new(polls, keeps_the_old
     assert (feed.entries.count(), unread) == (2, ["All good"])
 
 
+def test_an_undated_items_address_can_be_corrected_but_a_post_that_returns_elsewhere_is_new(polls):
+    first, moved, again = (post(1, pubDate=None, link=f"http://example.org/{at}", guid=at) for at in "abc")
+    assert polls([first], [moved])[1] == []
+    assert polls([post(2)], [again, post(2)])[1] == ["Post 1"]
+
+
+def test_another_post_of_the_same_day_and_description_is_new(polls):
+    old, new = (post(n, pubDate="2024-03-01", description="Read it on the site") for n in (1, 2))
+    assert polls([old], [new])[1] == ["Post 2"]
+
+
 def test_an_item_that_leaves_and_returns_is_not_new(polls):
     assert polls([post(1), post(0)], [post(1)], [post(1), post(0)])[1] == []
 

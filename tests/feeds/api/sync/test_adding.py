@@ -54,8 +54,7 @@ def test_adding_again_changes_nothing(user, site):
 
 
 def test_a_page_that_needs_a_browser_is_refused_at_once_if_no_worker_runs(user, site, browser):
-    del site.server.routes["/feed.xml"], site.server.routes["/atom.xml"]
-    with pytest.raises(ScrapeError, match="No worker is running"):
+    with pytest.raises(ScrapeError, match=r"No worker is running.*whole site instead"):
         add_by_address(user, site.app_url)
 
 
