@@ -21,6 +21,15 @@ from scrapers.extensions import EMBEDDERS, ExtensionError, register
 
 T = TypeVar("T")
 
+_PRAGMAS = (
+    "journal_mode=WAL",
+    "synchronous=NORMAL",
+    # 40 MB between checkpoints: an import changes the same index pages again and again, and each is copied once.
+    "wal_autocheckpoint=10000",
+    "journal_size_limit=67108864",
+    "temp_store=MEMORY",
+)
+
 
 def load_dotenv() -> None:
     """A `.env` file in the working folder fills in what the environment leaves unset."""
@@ -160,7 +169,7 @@ def database(default: Path) -> dict[str, Any]:
             # A transaction that starts by reading cannot wait for the write lock later: it fails at once.
             "transaction_mode": "IMMEDIATE",
             "timeout": 60,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA journal_size_limit=67108864",
+            "init_command": ";".join(f"PRAGMA {pragma}" for pragma in _PRAGMAS),
         }
     return {**config, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 

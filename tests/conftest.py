@@ -8,6 +8,7 @@ from tests.support.postgres import new_database, programs, throwaway_postgres
 from tests.support.web import WebServer
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
+settings.register_profile("long", deadline=None, max_examples=3000, database=None)
 settings.load_profile("seeded")
 
 

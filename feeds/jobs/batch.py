@@ -4,7 +4,7 @@ import logging
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from typing import Any, Generic, TypeVar
 
@@ -25,6 +25,8 @@ Row = TypeVar("Row", bound=Work)
 
 # Even a full batch of servers that hang is then over in two rounds, well within a task's time.
 THREADS = 25
+SLOW_SECONDS = 0.02
+ROUND_SECONDS = 0.25
 DATABASE_RETRY_SECONDS = 10
 # Others who write, such as a user marking an entry, wait about twice this long at most.
 TRANSACTION_SECONDS = 0.1
@@ -50,11 +52,10 @@ def run_batch(
     pool, batch = ThreadPoolExecutor(THREADS), _Batch(run, save, fail)
     with Visitor(paced=paced, patient=run.foreground) as visitor:
         try:
-            pending = {pool.submit(batch.timed, fetch, row, visitor): row for row in rows}
-            while pending:
+            for fetched in _in_rounds(rows, lambda row: pool.submit(batch.timed, fetch, row, visitor)):
                 ready: deque[tuple[Row, Any]] = deque()
-                for future in wait(pending, return_when=FIRST_COMPLETED).done:
-                    with batch.failing(row := pending.pop(future)):
+                for row, future in fetched:
+                    with batch.failing(row):
                         ready.append((row, digest(row, future.result()) if digest else future.result()))
                 while ready:
                     if digest:
@@ -64,6 +65,26 @@ def run_batch(
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
     tally.add(run.lane, batch.timings)
+
+
+def _in_rounds(rows: Sequence[Row], start: Callable[[Row], Future[Any]]) -> Iterator[list[tuple[Row, Future[Any]]]]:
+    """The rows that have been fetched, a few times a second.
+
+    Threads that are all busy only fight over the interpreter, so more are used only while servers keep them waiting.
+    """
+    waiting, width = deque(rows), 1
+    pending: dict[Future[Any], Row] = {}
+    while waiting or pending:
+        fetched, end = [], time.monotonic() + ROUND_SECONDS
+        while (waiting or pending) and time.monotonic() < end:
+            while waiting and len(pending) < width:
+                pending[start(waiting[0])] = waiting[0]
+                waiting.popleft()
+            may_widen = waiting and width < THREADS
+            done = wait(pending, SLOW_SECONDS if may_widen else ROUND_SECONDS, FIRST_COMPLETED).done
+            fetched += [(pending.pop(future), future) for future in done]
+            width = width if done else min(2 * width, THREADS)
+        yield fetched
 
 
 class _Batch(Generic[Row]):

@@ -7,7 +7,8 @@ from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 CREATE = {
     "sqlite": [
         "CREATE VIRTUAL TABLE feeds_words USING fts5(words, content='', tokenize='ascii')",
-        "INSERT INTO feeds_words (feeds_words, rank) VALUES ('automerge', 64), ('crisismerge', 128)",
+        "INSERT INTO feeds_words (feeds_words, rank) VALUES ('automerge', 64), ('crisismerge', 128), "
+        "('hashsize', 8000000)",
     ],
     "postgresql": [
         "ALTER TABLE feeds_searchdocument ADD COLUMN words tsvector",

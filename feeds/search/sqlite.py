@@ -17,6 +17,8 @@ from feeds.search.query import Phrase
 _LIVE, _DRAFT = "feeds_words", "feeds_words_draft"
 # Segments merged at once, at the most that FTS5 allows. Each poll adds one, and the default of 4 made polls dearer.
 _MERGE_WIDTH = 64
+# Room for the words of one transaction, which then become one segment rather than several.
+_BUFFER_BYTES = 8_000_000
 # A rebuild is worth its time once this many rows are dead, and they are half of all.
 _MIN_DEAD_ROWS = 1000
 
@@ -107,5 +109,9 @@ def _create(table: str) -> None:
         return
     with connection.cursor() as cursor:
         cursor.execute(f"CREATE VIRTUAL TABLE {table} USING fts5(words, content='', tokenize='ascii')")
-        for option, value in (("automerge", _MERGE_WIDTH), ("crisismerge", 2 * _MERGE_WIDTH)):
+        for option, value in (
+            ("automerge", _MERGE_WIDTH),
+            ("crisismerge", 2 * _MERGE_WIDTH),
+            ("hashsize", _BUFFER_BYTES),
+        ):
             cursor.execute(f"INSERT INTO {table} ({table}, rank) VALUES (%s, %s)", [option, value])

@@ -45,8 +45,9 @@ _FORCED = {
 }
 _SCHEMES = {"http", "https", "mailto"}
 # Most HTML has none of these, and so is spared a second parser and a Python call for each attribute.
-_NEEDS_REPAIR = ("<iframe", "<noscript", "srcset", " data-", 'width="1"', "width='1'", "width=1 ", 'width="0"')
-_NEEDS_FILTER = ("<iframe", "data:image/", "utm_", "clid=")
+_NEEDS_REPAIR = (b"<iframe", b"<noscript", b"srcset", b" data-")
+_TRACKING_PIXEL = re.compile(rb"""width=["']?[01]\b""")
+_NEEDS_FILTER = (b"<iframe", b"data:image/", b"utm_", b"clid=")
 _INLINE_IMAGE = re.compile(r"data:image/(?:png|jpeg|gif|webp|avif);base64,", re.IGNORECASE)
 _ID = re.compile(r"""\sid=["']?([^"'\s>]+)""")
 _SOURCELESS_IMAGE = re.compile(r'<img(?![^>]* src=")[^>]*>')
@@ -58,8 +59,13 @@ def sanitize(html: str, base_url: str) -> str:
     """Safe HTML with real images, and every link absolute but for those to its own footnotes."""
     if not html:
         return ""
-    lowered = html.lower()
-    if any(sign in lowered for sign in _NEEDS_REPAIR) or html.count("<") > _FEW_TAGS:
+    # Bytes are lowered and searched several times faster than text with one wide character in it.
+    lowered = html.encode(errors="replace").lower()
+    if (
+        any(sign in lowered for sign in _NEEDS_REPAIR)
+        or _TRACKING_PIXEL.search(lowered)
+        or lowered.count(b"<") > _FEW_TAGS
+    ):
         html = _repaired(html, base_url)
     own_ids: set[str] | None = None
 

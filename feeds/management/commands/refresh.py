@@ -1,3 +1,4 @@
+import gc
 from typing import Any
 
 from django.core.management import CommandError, CommandParser
@@ -29,6 +30,8 @@ class Command(base.Command):
         if unknown := named - ids:
             raise CommandError(f"There is no feed {min(unknown)}. `slashfeed subscribe` and the admin show feed ids.")
 
+        # The collector would otherwise walk all the loaded code again and again.
+        gc.freeze()
         newest_before = Entry.objects.aggregate(id=Max("id", default=0))["id"]
         with countdown("Feeds") as progress:
             poll_now(sorted(ids), forced=bool(named or everything), progress=progress)
