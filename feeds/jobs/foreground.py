@@ -109,7 +109,7 @@ def fetch_page(user: User, url: str, wanted: FetchSettings, *, rendered: bool) -
 
 
 def _drain(rows: QuerySet[Any], progress: Progress, later: int = 0) -> None:
-    """Each due row once, and again if it changes lanes. Not when it merely falls due anew, which might never end."""
+    """Until each due row is done or put off. One that falls due again meanwhile is left, or this might never end."""
     lanes = [lane for lane in LANES.values() if lane.model is rows.model]
     tried: dict[str, list[int]] = {lane.name: [] for lane in lanes}
 
@@ -121,7 +121,7 @@ def _drain(rows: QuerySet[Any], progress: Progress, later: int = 0) -> None:
         for lane in lanes:
             if keys := _run_batch(lane, waiting(lane)):
                 # Most are gone or far off by now, and need not be remembered.
-                soon = rows.filter(pk__in=keys, due_at__lt=timezone.now() + _LONGEST_RUN)
+                soon = rows.filter(pk__in=keys, due_at__range=(now := timezone.now(), now + _LONGEST_RUN))
                 tried[lane.name] += soon.values_list("pk", flat=True)
                 break
         else:

@@ -8,14 +8,16 @@ from django.utils import timezone
 from django_q.models import OrmQ, Schedule
 
 from feeds.jobs.dispatch import dispatch, perform, run_task, start_now
+from feeds.jobs.foreground import poll_now
 from feeds.jobs.lanes import LANES
 from feeds.jobs.upkeep import KEPT_EVENTS, prune, start_clock
 from feeds.models import Feed, FeedEvent, Lease, Queue, Site
-from feeds.sources import intervals, leases, pacing
+from feeds.sources import leases, pacing
 from feeds.sources.full_text import request_backfill
 from scrapers.listing.rules import Rule
 from tests.support.factories import add_entries, make_item, make_subscription, make_user, rss
-from tests.support.polling import minutes_until_due, poll
+from tests.support.polling import cards, minutes_until_due, poll
+from tests.support.web import Reply
 
 pytestmark = pytest.mark.django_db(transaction=True)
 RULES = (Rule("article"),)
@@ -175,7 +177,12 @@ def test_a_clock_that_jumps_forward_stores_nothing_twice(feed, server):
     assert (len(server.hits_on("/feed")), feed.entries.count(), Feed.objects.get().state) == (2, 1, "ok")
 
 
-def test_the_foreground_ends_even_if_a_feed_falls_due_again_meanwhile(feed, server, monkeypatch):
-    monkeypatch.setattr(intervals, "poll_interval", lambda *given: 0)
-    poll(feed)
-    assert len(server.hits_on("/feed")) == 1
+def test_the_foreground_leaves_a_feed_that_falls_due_again_meanwhile(feed, user, server):
+    def takes_long(hit):
+        Feed.objects.filter(pk=feed.pk).update(due_at=timezone.now())
+        connection.close()
+        return cards("ash")
+
+    server["/feed"], server["/list"] = Reply(status=500), takes_long
+    poll_now([feed.pk, make_subscription(user, server.url("/list"), RULES).feed_id], forced=True)
+    assert [hit.path for hit in server.hits] == ["/feed", "/robots.txt", "/list"]
