@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from feeds import outbound
-from feeds.jobs.dispatch import dispatch, has_workers, start_now
+from feeds.jobs.dispatch import dispatch, has_workers, start_first_poll, start_now
 from feeds.models import Feed, Subscription, User
 from feeds.models.fetching import FetchSettings
 from feeds.sources.previews import create_preview, follow_source, means_for, urls_for, wants_full_text
@@ -50,8 +50,8 @@ def add_by_address(
         full_text = wants_full_text(source) and not user.subscriptions.filter(feed__url=source.url).exists()
     subscription, created = follow_source(user, source, settings, full_text=full_text, rules_typed=bool(rules))
     subscription.feed.refresh_from_db()
-    if created and not subscription.feed.rendered_at:
-        start_now(subscription.feed)
+    if created:
+        start_first_poll(subscription.feed)
     dispatch()
     return subscription, created
 

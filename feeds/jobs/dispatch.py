@@ -53,6 +53,12 @@ def start_now(work: Work) -> None:
                 _enqueue(lane, lane.rows().filter(pk=work.pk))
 
 
+def start_first_poll(feed: Feed) -> None:
+    """For a feed that was just subscribed to, unless it has been rendered: that is too dear to repeat."""
+    if not feed.rendered_at:
+        start_now(feed)
+
+
 def refresh_soon(feeds: QuerySet[Feed]) -> None:
     """A manual refresh of any number of feeds."""
     keys = list(feeds.values_list("pk", flat=True))

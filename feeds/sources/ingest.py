@@ -56,21 +56,24 @@ def ingest(feed: Feed, incoming: Sequence[Incoming], unchanged: Collection[int])
     with serialized(ENTRIES_LOCK):
         identities = [one.identity for one in incoming]
         rows, last = _likely_entries(feed, identities), feed.fingerprints
+        stored = {key: Identity(*identity) for key, _, *identity in rows}
+        fingerprints = {key: mark for key, mark, *_ in rows}
         matches = match(
             identities,
-            stored={row[0]: Identity(*row[2:]) for row in rows},
-            present={row[0] for row in rows if row[1] in unchanged},
+            stored,
+            present={key for key, mark in fingerprints.items() if mark in unchanged},
             # Editing a feed's rules or settings makes it forget what it last held.
-            just_left={row[0] for row in rows if row[1] not in unchanged and (row[1] in last or not last)},
+            just_left={
+                key for key, mark in fingerprints.items() if mark not in unchanged and (mark in last or not last)
+            },
             listed=len(incoming) + len(unchanged),
         )
-        before = {row[0]: (row[1], Identity(*row[2:])) for row in rows}
         edited, rewritten = [], []
         for position, entry_id in matches.items():
-            if entry_id and entry_id > 0 and before[entry_id][0] != incoming[position].item.fingerprint:
+            if entry_id and entry_id > 0 and fingerprints[entry_id] != incoming[position].item.fingerprint:
                 _update(entry_id, incoming[position])
                 edited.append(entry_id)
-                old, new = before[entry_id][1], identities[position]
+                old, new = stored[entry_id], identities[position]
                 rewritten += [entry_id] if (old.url, old.text) != (new.url, new.text) else []
         index.refresh(edited)
         if rewritten and feed.scraper_enabled:

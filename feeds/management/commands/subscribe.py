@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.core.management import CommandParser
 
-from feeds.jobs.dispatch import start_now
+from feeds.jobs.dispatch import start_first_poll
 from feeds.management import base
 from feeds.management.rules_file import read_rules
 from feeds.models import Feed
@@ -45,8 +45,8 @@ class Command(base.Command):
             for warning in (*site_wide, *source.warnings):
                 self.stderr.write(f"Warning: {warning}")
         feed = Feed.objects.get(pk=subscription.feed_id)
-        if created and not feed.rendered_at:
-            start_now(feed)
+        if created:
+            start_first_poll(feed)
         self.stdout.write(
             f"{'Subscribed' if created else 'Already subscribed'} to {base.printable(feed)} (feed {feed.pk})."
         )

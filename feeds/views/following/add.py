@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRefresh
 
-from feeds.jobs.dispatch import dispatch, start_now
+from feeds.jobs.dispatch import dispatch, start_first_poll, start_now
 from feeds.models import Feed, Preview, PreviewChoice, Subscription
 from feeds.reading.access import preview_of, user_of
 from feeds.sources.previews import create_preview, follow_source, wants_full_text
@@ -98,7 +98,7 @@ def _subscribe(request: HttpRequest, chosen: PreviewChoice) -> HttpResponse:
                 data["title"] = ""
             subscription.feed.refresh_from_db()
             NewSubscriptionForm(data, instance=subscription).save()
-    if created and not subscription.feed.rendered_at:
-        start_now(subscription.feed)
+    if created:
+        start_first_poll(subscription.feed)
     dispatch()
     return redirect("subscription", subscription.pk)
