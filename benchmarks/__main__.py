@@ -9,13 +9,20 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import refresh, render, sync
+from benchmarks import busy, reading, refresh, render, sync
 from benchmarks.processes import BenchmarkError
 from benchmarks.report import Results, table
 from benchmarks.setup import Setup
 
 # To add a suite, write a module with such a function and name it here.
-SUITES: dict[str, Callable[[Setup], Results]] = {"refresh": refresh.run, "sync": sync.run, "render": render.run}
+SUITES: dict[str, Callable[[Setup], Results]] = {
+    "refresh": refresh.run,
+    "reading": reading.run,
+    "busy": busy.run,
+    "wide": refresh.run_variants,
+    "sync": sync.run,
+    "render": render.run,
+}
 
 
 def positive(text: str) -> int:
@@ -32,20 +39,21 @@ def main() -> None:
     parser.add_argument("--repeats", type=positive, default=3, help="default: %(default)s")
     parser.add_argument("--seed", type=int, default=1, help="default: %(default)s")
     parser.add_argument("--miniflux", type=Path, help="the program (default: from PATH, or Debian's, put in .cache)")
-    options = parser.parse_args()
+    parser.add_argument("--alone", action="store_true", help="leave Miniflux out")
+    parser.add_argument("--postgres", action="store_true", help="run SlashFeed on PostgreSQL")
+    parser.add_argument("--summaries", action="store_true", help="entries have a sentence in place of an article")
+    parser.add_argument("--tls", action="store_true", help="serve the feeds with TLS and gzip")
+    parser.add_argument("--slow", action="store_true", help="servers take 300 ms to answer, and some never do")
+    options = vars(parser.parse_args())
+    suites = options.pop("suite") or SUITES
     # So that the servers are stopped, as they are on Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
-    print(f"{options.feeds:,} feeds of {options.entries} entries; median (least to most) of {options.repeats} runs")
-    for name in options.suite or SUITES:
+    print("{feeds:,} feeds of {entries} entries; median (least to most) of {repeats} runs".format(**options))
+    for name in suites:
         with tempfile.TemporaryDirectory(prefix="slashfeed-bench-") as scratch:
-            # PostgreSQL will not run as root, and its own user must be able to reach its folder.
-            Path(scratch).chmod(0o711)
-            setup = Setup(
-                Path(scratch), options.feeds, options.entries, options.repeats, options.seed, options.miniflux
-            )
-            print("\n" + table(SUITES[name](setup)))
+            print("\n" + table(SUITES[name](Setup(Path(scratch), **options))), flush=True)
 
 
 if __name__ == "__main__":

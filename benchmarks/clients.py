@@ -1,11 +1,9 @@
 """The requests that an app makes at its first sync. Each function returns the URL and title of every entry it got."""
 
-from dataclasses import dataclass
 from hashlib import md5
 from typing import Any
 
 import httpx
-import psutil
 
 USER = "bench"
 # NetNewsWire's pages of ids and of contents.
@@ -14,15 +12,6 @@ FEVER_PAGE, MINIFLUX_PAGE = 50, 250
 _STATE = "user/-/state/com.google/"
 
 Synced = list[tuple[str, str]]
-
-
-@dataclass(frozen=True)
-class Service:
-    """A reader that is serving its APIs, to all of which `secret` is the key."""
-
-    url: str
-    secret: str
-    processes: tuple[psutil.Process, ...]
 
 
 def fever_key(secret: str) -> str:
@@ -71,7 +60,7 @@ def fever(http: httpx.Client, secret: str) -> Synced:
 
 def miniflux(http: httpx.Client, secret: str) -> Synced:
     def get(endpoint: str, **query: Any) -> Any:
-        return http.get(f"/v1/{endpoint}", params=query, headers={"X-Auth-Token": secret}).raise_for_status().json()
+        return http.get(f"/v1/{endpoint}", params=query).raise_for_status().json()
 
     for endpoint in ("me", "categories", "feeds"):
         get(endpoint)

@@ -16,6 +16,8 @@ COMMON = (
     "the of and to a in is that for it with as was on be by at this have from "
     "or an they which you we but not are all were when there can been has more"
 )
+# The word of this rank is in about two articles out of three, and is no stop word.
+COMMON_RANK = 50
 SYLLABLES = [c + v for c in "bcdfghjklmnprstvwz" for v in "aeiou"]
 UNSAFE = [
     "<script>document.title = 'unsafe';</script>",
@@ -109,9 +111,13 @@ class Corpus:
     feed_urls: tuple[str, ...]
     # The URL and title of each entry that a reader has seen, once it has read every generation up to this one.
     seen: tuple[frozenset[tuple[str, str]], ...]
+    common_word: str
 
 
-def write_corpus(folder: Path, *, feeds: int, entries: int, port: int, seed: int, today: datetime) -> Corpus:
+def write_corpus(
+    folder: Path, *, feeds: int, entries: int, address: str, seed: int, today: datetime, summaries: bool = False
+) -> Corpus:
+    """`address` is that of every site, with `{}` for its host."""
     words = Words(seed)
     generations = tuple(folder / f"g{number}" for number in range(GENERATIONS))
     seen: list[set[tuple[str, str]]] = [set() for _ in generations]
@@ -119,7 +125,7 @@ def write_corpus(folder: Path, *, feeds: int, entries: int, port: int, seed: int
     total = entries + GENERATIONS - 1
     for feed in range(feeds):
         rng = random.Random(f"{seed}/{feed}")
-        site = f"http://{HOSTS[feed % len(HOSTS)]}:{port}"
+        site = address.format(HOSTS[feed % len(HOSTS)])
         title = f"Feed {feed} {words.take(rng, 2).title()}"
         newest_first = [
             Entry(
@@ -127,7 +133,7 @@ def write_corpus(folder: Path, *, feeds: int, entries: int, port: int, seed: int
                 title=words.take(rng, rng.randint(5, 11)).capitalize(),
                 author=words.take(rng, 2).title(),
                 published=today - timedelta(days=age, seconds=rng.randrange(86400)),
-                html=make_html(rng, words, site),
+                html=f"{words.take(rng, 30).capitalize()}." if summaries else make_html(rng, words, site),
             )
             for age in range(total)
         ]
@@ -143,4 +149,4 @@ def write_corpus(folder: Path, *, feeds: int, entries: int, port: int, seed: int
             os.utime(path, (stamp, stamp))
             seen[number].update((entry.url, entry.title) for entry in newest_first[skip:])
         urls.append(f"{site}/{feed}.xml")
-    return Corpus(generations, tuple(urls), tuple(map(frozenset, seen)))
+    return Corpus(generations, tuple(urls), tuple(map(frozenset, seen)), words.ranked[COMMON_RANK])

@@ -30,6 +30,7 @@ class Postgres:
 def running_postgres(folder: Path) -> Iterator[Postgres]:
     # Debian keeps the server's programs off PATH.
     initdb = program("initdb", *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True))
+    folder.mkdir()
     options: dict[str, Any] = {"cwd": folder}
     if os.geteuid() == 0:
         options["user"] = "nobody"

@@ -1,7 +1,7 @@
 """Running programs, and counting the processor time that they use."""
 
+import ctypes
 import os
-import resource
 import shutil
 import signal
 import socket
@@ -16,6 +16,12 @@ from typing import Any
 import psutil
 
 START_SECONDS = 60
+# Servers are done once they have used less than QUIET_CPU_SECONDS within QUIET_SECONDS, which is longer than any of
+# their schedulers' pauses.
+QUIET_SECONDS, QUIET_CPU_SECONDS = 2.5, 0.12
+STUCK_SECONDS = 300
+_SAMPLE_SECONDS = 0.25
+_PR_SET_CHILD_SUBREAPER = 36
 Command = Sequence[str | Path]
 
 
@@ -55,7 +61,13 @@ def daemon(
 ) -> Iterator[psutil.Process]:
     with log.open("w") as output:
         child = subprocess.Popen(
-            command, env=_environment(settings), stdout=output, stderr=output, start_new_session=True, **options
+            command,
+            env=_environment(settings),
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+            preexec_fn=adopt_orphans,
+            **options,
         )
     try:
         deadline = time.monotonic() + START_SECONDS
@@ -70,31 +82,52 @@ def daemon(
         child.wait()
 
 
+def adopt_orphans() -> None:
+    """Processes can outlive their parent. Init would take them, and their CPU time, out of the tree."""
+    ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
+
+def family(parent: psutil.Process) -> list[psutil.Process]:
+    return [parent, *parent.children(recursive=True)]
+
+
 def listening(host: str, port: int) -> bool:
     with socket.socket() as probe:
         return probe.connect_ex((host, port)) == 0
 
 
 def measure(work: Callable[[], object], *servers: psutil.Process) -> Cost:
-    """The cost of every program that `work` runs and waits for, and of these servers meanwhile."""
-
-    def cpu_seconds() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime + sum(map(_family_seconds, servers))
-
-    before, start = cpu_seconds(), time.monotonic()
+    """What these servers use while `work` runs."""
+    before, start = sum(map(_family_seconds, servers)), time.monotonic()
     work()
     wall_seconds = time.monotonic() - start
-    return Cost(cpu_seconds() - before, wall_seconds)
+    return Cost(sum(map(_family_seconds, servers)) - before, wall_seconds)
+
+
+def measure_until_quiet(start: Callable[[], object], is_due: Callable[[], bool], *servers: psutil.Process) -> Cost:
+    """What these servers use for the work that `start` sets off. It cannot be over before `is_due` says so."""
+    used = [(time.monotonic(), sum(map(_family_seconds, servers)))]
+    start()
+    quiet_from, due_from = 0, 0.0
+    while True:
+        time.sleep(_SAMPLE_SECONDS)
+        used.append((now := time.monotonic(), sum(map(_family_seconds, servers))))
+        while used[-1][1] - used[quiet_from][1] > QUIET_CPU_SECONDS:
+            quiet_from += 1
+        due_from = due_from or (now if is_due() else 0)
+        if due_from and now - (end := max(used[quiet_from][0], due_from)) > QUIET_SECONDS:
+            return Cost(used[-1][1] - used[0][1], end - used[0][0])
+        if now - used[quiet_from][0] > STUCK_SECONDS:
+            raise BenchmarkError("A reader has gone quiet without asking for every feed.")
 
 
 def _family_seconds(parent: psutil.Process) -> float:
     """A child's time passes to its parent when it ends, so the count is taken again if one ends during it."""
     while True:
-        family = [parent, *parent.children(recursive=True)]
+        members = family(parent)
         with suppress(psutil.NoSuchProcess):
-            times = [member.cpu_times() for member in family]
-            if all(member.is_running() for member in family):
+            times = [member.cpu_times() for member in members]
+            if all(member.is_running() for member in members):
                 return sum(it.user + it.system + it.children_user + it.children_system for it in times)
 
 

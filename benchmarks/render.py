@@ -4,7 +4,6 @@ Each figure is the CPU time of a whole process tree. The sample site's work is n
 calling Browserless. The pages that are timed are plain ones, which that call also gets right. Needs Linux.
 """
 
-import ctypes
 import multiprocessing
 import os
 import sys
@@ -17,8 +16,8 @@ from pathlib import Path
 import httpx
 import psutil
 
-from benchmarks.processes import BenchmarkError, measure, program
-from benchmarks.report import Results, table
+from benchmarks.processes import BenchmarkError, adopt_orphans, measure, program
+from benchmarks.report import Results
 from benchmarks.setup import Setup
 from scrapers.browser.confinement import Confinement
 from scrapers.browser.driven import IDLE_SECONDS, LocalChromium
@@ -42,23 +41,18 @@ TIMED = ("react", "vue")
 RULES = (Rule(POST_SELECTOR, title_selector="h2", url_selector="h2 a", date_selector="time@datetime"),)
 # CPU time is counted in hundredths of a second, so the cheapest work is done many times.
 RENDERS, ENDPOINT_POLLS = 2, 50
-PR_SET_CHILD_SUBREAPER = 36
 
 
 def run(setup: Setup) -> Results:
-    return compare(setup.repeats)
-
-
-def compare(repeats: int) -> Results:
     site = WebServer()
     serve_listings(site)
     urls = [site.url(f"/{name}") for name in TIMED]
     results = Results((OURS, PEER))
     with (
-        ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _adopt_orphans) as pool,
+        ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), adopt_orphans) as pool,
         # The full browser is what the Browserless image has.
-        running_browserless(program("chromium"), preexec_fn=_adopt_orphans) as full,
-        running_browserless(chromium_path(), preexec_fn=_adopt_orphans) as same,
+        running_browserless(program("chromium"), preexec_fn=adopt_orphans) as full,
+        running_browserless(chromium_path(), preexec_fn=adopt_orphans) as same,
     ):
         worker = psutil.Process(pool.submit(os.getpid).result())
 
@@ -75,7 +69,7 @@ def compare(repeats: int) -> Results:
             pool.submit(_poll_by_endpoint, url).result()
         for sidecar in (full, same):
             _ask_browserless(sidecar, urls[0])
-        for _ in range(repeats):
+        for _ in range(setup.repeats):
             on_full, on_same = peer(full), peer(same)
             pool.submit(_close_browser).result()
             cold = ours(_poll_from_cold, 1)
@@ -96,11 +90,6 @@ def compare(repeats: int) -> Results:
         print("No browser process is left while idle", file=sys.stderr)
     site.close()
     return results
-
-
-def _adopt_orphans() -> None:
-    """A browser's processes can outlive it by a moment. Init would take them, and their CPU time, out of the tree."""
-    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 
 def _cost(poll: Callable[[str], object], urls: list[str], tree: psutil.Process) -> float:
@@ -179,7 +168,3 @@ def _poll_from_cold(url: str) -> None:
 
 def _poll_by_endpoint(url: str) -> None:
     _check(url, read_endpoint(_endpoint(url), _fetch(_endpoint(url).request), url).items)
-
-
-if __name__ == "__main__":
-    print(table(compare(repeats=3)))

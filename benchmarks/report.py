@@ -6,9 +6,9 @@ from statistics import median
 
 @dataclass
 class Results:
-    """Less is better in every row. The first reader named is ours, and the second the peer."""
+    """Less is better in every row. The first reader named is ours, and any second the peer."""
 
-    readers: tuple[str, str]
+    readers: tuple[str, ...]
     rows: dict[str, dict[str, list[float]]] = field(default_factory=dict)
 
     def add(self, row: str, reader: str, value: float) -> None:
@@ -16,11 +16,11 @@ class Results:
 
 
 def table(results: Results) -> str:
-    ours, peer = results.readers
-    lines = [("Work", ours, peer, f"{peer} ÷ {ours}")]
+    ours, *peers = results.readers
+    lines = [["Work", *results.readers, *(f"{peer} ÷ {ours}" for peer in peers)]]
     for row, values in results.rows.items():
-        ratio = median(values[peer]) / median(values[ours])
-        lines.append((row, _spread(values[ours]), _spread(values[peer]), f"{ratio:.2f}"))
+        ratios = (f"{median(values[peer]) / median(values[ours]):.2f}" if peer in values else "" for peer in peers)
+        lines.append([row, *(_spread(values[name]) if name in values else "" for name in results.readers), *ratios])
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     padded = [[cell.ljust(width) for cell, width in zip(line, widths, strict=True)] for line in lines]
     padded.insert(1, ["-" * width for width in widths])

@@ -11,7 +11,9 @@ from scrapers.syndication.parse import parse_feed
 
 
 def test_the_corpus_holds_what_it_says_and_each_feed_gains_one_entry(tmp_path):
-    corpus = write_corpus(tmp_path, feeds=4, entries=3, port=1, seed=1, today=datetime(2026, 1, 1, tzinfo=UTC))
+    corpus = write_corpus(
+        tmp_path, feeds=4, entries=3, address="http://{}:1", seed=1, today=datetime(2026, 1, 1, tzinfo=UTC)
+    )
     items = []
     for generation, seen, count in zip(corpus.generations, corpus.seen, (12, 16), strict=True):
         for path in generation.iterdir():
