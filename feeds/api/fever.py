@@ -1,4 +1,8 @@
-"""The Fever API: one address, whose parameters say what to change and what to send."""
+"""The Fever API: one address, whose parameters say what to change and what to send.
+
+An item's id is that of the user's entry state, not of the entry. Apps ask only for ids above the highest that they
+have, and a feed that others here already follow brings old entries, but new states.
+"""
 
 import base64
 import math
@@ -13,15 +17,16 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.csrf import csrf_exempt
 
 from feeds.api import window
-from feeds.api.entries import read_entries
+from feeds.api.entries import MAX_ID, read_entries
 from feeds.api.followed import Followed, flat_folders, followed_by, states_directly_in, worth_listing
 from feeds.api.parameters import BadParameter, Parameters
-from feeds.api.prepared import Prepared, slot
+from feeds.api.prepared import IDS, Prepared, slot
 from feeds.api.replies import json_reply
 from feeds.api.tokens import BadToken, Throttled, authenticate_fever
 from feeds.models import EntryState, Icon, User
 from feeds.reading import marks
-from feeds.reading.timeline import Stream, shown, states_in, states_of
+from feeds.reading.plain_rows import written_out
+from feeds.reading.timeline import Stream, shown, states_in
 from scrapers.errors import ScrapeError
 
 API_VERSION = 3
@@ -41,15 +46,28 @@ class _Pages:
     """The ways through a list. A first sync takes hundreds of pages."""
 
     def __init__(self, states: Callable[[], QuerySet[EntryState]]) -> None:
-        def ids() -> QuerySet[Any, Any]:
-            return states().filter(entry__lt=slot("ceiling")).values_list("entry")
+        def released() -> QuerySet[EntryState]:
+            return states().filter(entry__lt=slot("ceiling"))
 
-        self.after = Prepared(lambda: ids().filter(entry__gt=slot("key")).order_by("entry_id")[:PAGE_SIZE])
-        self.before = Prepared(lambda: ids().filter(entry__lt=slot("key")).order_by("-entry_id")[:PAGE_SIZE])
-        self.total = Prepared(lambda: ids().values("user").annotate(total=Count("*")).values_list("total"))
+        def between() -> QuerySet[Any, Any]:
+            return released().filter(pk__gt=slot("after"), pk__lt=slot("before")).values_list("entry", "pk")
+
+        self.first = Prepared(lambda: between().order_by("pk")[:PAGE_SIZE])
+        self.last = Prepared(lambda: between().order_by("-pk")[:PAGE_SIZE])
+        self.total = Prepared(lambda: released().values("user").annotate(total=Count("*")).values_list("total"))
 
 
 _ALL_ITEMS = _Pages(lambda: states_in(slot("user"), Stream.ALL))
+
+
+@Prepared
+def _named() -> QuerySet[Any, Any]:
+    return EntryState.objects.filter(pk__in=IDS).order_by("pk").values_list("entry", "pk", "user")
+
+
+@Prepared
+def _waiting() -> QuerySet[Any, Any]:
+    return shown().filter(user=slot("user"), entry__gte=slot("ceiling")).values_list("pk")
 
 
 @csrf_exempt
@@ -110,7 +128,7 @@ class _Call:
         elif not (ids := self.given.numbers("id")):
             raise BadParameter("id", "")
         elif kind == "item":
-            _ITEM_MARKS[mark](states_of(self.user, ids))
+            _ITEM_MARKS[mark](self.user.states.filter(pk__in=written_out(ids)))
         else:
             states = self._in_feeds(ids) if kind == "feed" else self._in_groups(ids)
             marks.mark_read(window.known_at(self.user, states, self.given.moment("before")))
@@ -168,10 +186,11 @@ class _Call:
         }
 
     def _items(self) -> dict[str, Any]:
-        entry_ids, total = self._page()
+        page, total = self._page()
+        item_ids = dict(page)
         items = [
             {
-                "id": entry.id,
+                "id": item_ids[entry.id],
                 "feed_id": entry.subscription_id,
                 "title": entry.title,
                 "author": entry.author,
@@ -181,12 +200,12 @@ class _Call:
                 "is_read": int(entry.read),
                 "created_on_time": int(entry.date.timestamp()),
             }
-            for entry in read_entries(self.user, entry_ids)
+            for entry in read_entries(self.user, list(item_ids))
         ]
         return {"items": items, "total_items": total}
 
-    def _page(self) -> tuple[list[int], int]:
-        """The ids that are asked for, and how many items there are in all."""
+    def _page(self) -> tuple[list[tuple[int, int]], int]:
+        """The entry's id and the item's for each that is asked for, and how many items there are in all."""
         given, bounds = self.given, {"user": self.user.pk, "ceiling": self._ceiling}
         feed_ids, group_ids = given.numbers("feed_ids"), given.numbers("group_ids")
         if feed_ids or group_ids:
@@ -194,14 +213,17 @@ class _Call:
             pages = _Pages(lambda: states)
         else:
             pages = _ALL_ITEMS
+        total = sum(count for (count,) in pages.total(**bounds))
         if "with_ids" in given:
-            ids = sorted({key for key in given.numbers("with_ids") if key < self._ceiling})[:PAGE_SIZE]
-        elif given.text("max_id") and not given.number("since_id"):
-            ids = [key for (key,) in pages.before(key=given.number("max_id") or self._ceiling, **bounds)]
-        else:
-            ids = [key for (key,) in pages.after(key=given.number("since_id"), **bounds)]
-        return ids, sum(count for (count,) in pages.total(**bounds))
+            named = _named(ids=given.numbers("with_ids"))
+            own = [(entry, key) for entry, key, user in named if user == self.user.pk and entry < self._ceiling]
+            return own[:PAGE_SIZE], total
+        # An app that was given a later item would never come back for one that is held.
+        end = min((key for (key,) in _waiting(**bounds)), default=MAX_ID)
+        if given.text("max_id") and not given.number("since_id"):
+            return pages.last(after=0, before=min(given.number("max_id") or end, end), **bounds), total
+        return pages.first(after=given.number("since_id"), before=end, **bounds), total
 
     def _ids(self, stream: Stream) -> str:
-        ids = states_in(self.user, stream).filter(entry__lt=self._ceiling).values_list("entry", flat=True)
+        ids = states_in(self.user, stream).filter(entry__lt=self._ceiling).values_list("pk", flat=True)
         return ",".join(map(str, sorted(ids)))

@@ -147,7 +147,7 @@ def _welcome(subscriptions: list[Subscription]) -> None:
         if feed.pk in filled:
             entries = feed.entries.filter(feed.open_to_newcomers).order_by("-date", "-id")
             newest = entries[: max(WELCOME_ENTRIES, len(feed.fingerprints))]
-            deliver([subscription], dict(newest.values_list("pk", "date")))
+            deliver([subscription], dict(sorted(newest.values_list("pk", "date"))))
     apply_wishes(*feeds)
 
 

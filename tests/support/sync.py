@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 from django.test import Client
 
 from feeds.api.tokens import create_token
+from feeds.models import EntryState
 
 ALL, READ, STARRED, KEPT_UNREAD = (
     f"user/-/state/com.google/{name}" for name in ("reading-list", "read", "starred", "kept-unread")
@@ -35,7 +36,14 @@ class GoogleClient:
         return self.post("stream/items/contents", i=ids).json()["items"]
 
 
+def fever_id(entry_id):
+    """Of an entry that one user has."""
+    return EntryState.objects.get(entry=entry_id).pk
+
+
 class FeverClient:
+    """`item_ids` and `listed` give the ids of the entries, as the other APIs know them."""
+
     def __init__(self, user):
         self.key = md5(f"{user.username}:{create_token(user, 'Fever')}".encode()).hexdigest()
         self.http = Client(enforce_csrf_checks=True)
@@ -49,7 +57,11 @@ class FeverClient:
         return reply.json()
 
     def item_ids(self, query=""):
-        return [item["id"] for item in self.ask(f"items&{query}")["items"]]
+        return _entry_ids(item["id"] for item in self.ask(f"items&{query}")["items"])
 
     def listed(self, name="unread_item_ids"):
-        return [int(key) for key in self.ask(name)[name].split(",") if key]
+        return _entry_ids(filter(None, self.ask(name)[name].split(",")))
+
+
+def _entry_ids(keys):
+    return [EntryState.objects.get(pk=key).entry_id for key in keys]

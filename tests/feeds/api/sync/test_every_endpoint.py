@@ -16,7 +16,7 @@ from feeds.reading.folders import Membership, ensure_folder
 from feeds.reading.published import publish
 from feeds.reading.timeline import Labelling
 from tests.support.factories import add_entries, make_item, make_subscription, make_user
-from tests.support.sync import ALL, FORM, READ, STARRED
+from tests.support.sync import ALL, FORM, READ, STARRED, fever_id
 
 ENDPOINTS = sorted({str(route.pattern).strip("^$?/").partition("/<")[0] for route in api})
 SELECTORS = "groups&feeds&favicons&items&links&unread_item_ids&saved_item_ids"
@@ -84,9 +84,9 @@ def test_no_stream_in_a_path_reads_what_is_anothers(google, theirs):
 
 def test_no_fever_call_reads_or_changes_what_is_anothers(fever, theirs):
     subscription, entry = theirs
-    folder = subscription.folders.get()
-    queries = ["", f"with_ids={entry.pk}", "max_id=0", f"feed_ids={subscription.pk}", f"group_ids={folder.pk}"]
-    queries += [f"mark=item&as={mark}&id={entry.pk}" for mark in ("unread", "read", "saved", "unsaved")]
+    folder, item = subscription.folders.get(), fever_id(entry.pk)
+    queries = ["", f"with_ids={item}", "max_id=0", f"feed_ids={subscription.pk}", f"group_ids={folder.pk}"]
+    queries += [f"mark=item&as={mark}&id={item}" for mark in ("unread", "read", "saved", "unsaved")]
     queries += [f"mark=feed&as=read&id={subscription.pk}", *(f"mark=group&as=read&id={key}" for key in (0, folder.pk))]
     for query in ("unread_recently_read=1", *queries):
         reply = fever.ask(f"{SELECTORS}&{query}")

@@ -5,7 +5,8 @@ import pytest
 
 from feeds.models import Feed, Icon
 from feeds.reading.folders import ensure_folder
-from tests.support.factories import add_entries, make_item, make_subscription
+from tests.support.factories import add_entries, make_item, make_subscription, make_user
+from tests.support.sync import fever_id
 
 
 def test_wrong_credentials_give_200_and_nothing_else(fever, ids):
@@ -45,7 +46,7 @@ def test_an_item_keeps_the_plain_ampersand_of_its_link(fever, subscription):
     assert url in fever.post("items").text
     assert fever.ask("items")["items"] == [
         {
-            "id": entry.pk,
+            "id": fever_id(entry.pk),
             "feed_id": subscription.pk,
             "title": "Tides",
             "author": "",
@@ -62,20 +63,22 @@ def test_items_come_fifty_at_a_time_in_either_direction(fever, subscription):
     ids = sorted(entry.pk for entry in add_entries(subscription.feed, *map(str, range(60))))
     assert fever.ask("items")["total_items"] == 60
     assert fever.item_ids() == fever.item_ids("since_id=0") == ids[:50]
-    assert fever.item_ids(f"since_id={ids[49]}") == ids[50:]
+    assert fever.item_ids(f"since_id={fever_id(ids[49])}") == ids[50:]
     assert fever.item_ids("max_id=0") == ids[:9:-1]
-    assert fever.item_ids(f"max_id={ids[10]}") == ids[9::-1]
-    assert fever.item_ids(f"with_ids={ids[3]},{ids[7]},{ids[-1] + 1},") == [ids[3], ids[7]]
+    assert fever.item_ids(f"max_id={fever_id(ids[10])}") == ids[9::-1]
+    unknown = fever_id(ids[-1]) + 1
+    assert fever.item_ids(f"with_ids={fever_id(ids[3])},{fever_id(ids[7])},{unknown},") == [ids[3], ids[7]]
     assert fever.item_ids("with_ids=") == []
 
 
 def test_a_mark_that_comes_twice_is_not_undone(fever, ids):
+    first = fever_id(ids[0])
     for _ in range(2):
-        assert fever.ask(mark="item", id=ids[0], **{"as": "saved"})["saved_item_ids"] == str(ids[0])
-        fever.ask(f"mark=item&as=read&id={ids[1]}")
+        assert fever.ask(mark="item", id=first, **{"as": "saved"})["saved_item_ids"] == str(first)
+        fever.ask(f"mark=item&as=read&id={fever_id(ids[1])}")
     assert (fever.listed("saved_item_ids"), fever.listed()) == ([ids[0]], [ids[0], ids[2]])
-    fever.ask(f"mark=item&as=unsaved&id={ids[0]}")
-    fever.ask(f"mark=item&as=unread&id={ids[1]}")
+    fever.ask(f"mark=item&as=unsaved&id={fever_id(ids[0])}")
+    fever.ask(f"mark=item&as=unread&id={fever_id(ids[1])}")
     assert (fever.listed("saved_item_ids"), fever.listed()) == ([], ids)
 
 
@@ -98,3 +101,11 @@ def test_group_0_is_everything_and_the_sparks_are_nothing(fever, ids):
     assert fever.listed() == ids
     fever.ask(f"mark=group&as=read&id=0&before={fever.ask()['last_refreshed_on_time']}")
     assert fever.listed() == []
+
+
+def test_joining_a_feed_that_others_follow_brings_its_older_entries_by_since_id(fever, user, subscription):
+    shared = make_subscription(make_user("other")).feed
+    newer, older = add_entries(shared, "Newer", "Older")
+    [own] = add_entries(subscription.feed, "Own")
+    make_subscription(user, shared.url)
+    assert fever.item_ids(f"since_id={fever_id(own.pk)}") == [older.pk, newer.pk]

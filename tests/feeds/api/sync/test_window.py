@@ -10,7 +10,7 @@ from feeds.jobs.foreground import enrich_now
 from feeds.models import Entry, Subscription
 from feeds.sources.full_text import store_note
 from tests.support.factories import add_entries, make_item, make_subscription, make_user
-from tests.support.sync import ALL, READ, GoogleClient
+from tests.support.sync import ALL, READ, GoogleClient, fever_id
 from tests.support.web import Reply
 
 LONG_AGO = datetime(2020, 1, 1, tzinfo=UTC)
@@ -45,7 +45,7 @@ def test_no_list_goes_past_a_held_entry_until_it_has_been_tried(google, fever, i
             [int(item["id"][-16:], 16) for item in google.items(wanted)],
             fever.item_ids("since_id=0"),
             fever.item_ids("max_id=0")[::-1],
-            fever.item_ids("with_ids=" + ",".join(map(str, wanted))),
+            fever.item_ids("with_ids=" + ",".join(str(fever_id(key)) for key in wanted)),
             fever.listed(),
         ]
 
@@ -91,7 +91,7 @@ def test_the_workers_first_attempt_ends_the_wait_however_it_goes(google, user, s
 def test_an_old_dated_entry_that_arrives_late_is_synced_and_stays_unread(google, fever, subscription, ids, scale):
     wait(60)
     [late] = add_entries(subscription.feed, make_item(published=LONG_AGO))
-    assert google.ids(ot=ago(30) * scale) == fever.item_ids(f"since_id={ids[-1]}") == [late.pk]
+    assert google.ids(ot=ago(30) * scale) == fever.item_ids(f"since_id={fever_id(ids[-1])}") == [late.pk]
     assert google.ids(nt=ago(30) * scale, r="o") == ids
     google.change("mark-all-as-read", s=ALL, ts=ago(30) * scale)
     assert fever.listed() == [late.pk]
@@ -115,3 +115,13 @@ def test_marking_all_read_spares_what_is_held_and_what_was_held_at_the_time_give
     google.change("mark-all-as-read", s=ALL, ts=ago(30))
     fever.ask(f"mark=group&as=read&id=0&before={ago(30)}")
     assert fever.listed() == [entry.pk for entry in held]
+
+
+def test_fever_does_not_go_past_a_held_entry_for_the_entries_of_a_feed_that_is_joined(fever, user, subscription):
+    shared = make_subscription(make_user("other")).feed
+    [old] = add_entries(shared, "Old")
+    [waiting] = add_entries(make_subscription(user, full_text=True).feed, "Waiting")
+    make_subscription(user, shared.url)
+    assert fever.item_ids("since_id=0") == fever.item_ids("max_id=0") == []
+    store_note(waiting, "The page has no article.")
+    assert fever.item_ids("since_id=0") == [waiting.pk, old.pk]
