@@ -15,6 +15,7 @@ from feeds.search.documents import stored_documents
 from feeds.search.meaning_requests import is_on
 from feeds.search.query import Field, Query, QueryError, parse_query
 from feeds.search.relevance import blended, ranked
+from feeds.search.repeats import first_copies, newest_copies
 from feeds.search.snippets import highlight, snippet
 
 # Ranking reads each entry's text, so it takes this many of the newest matches, and as many of the newest that match
@@ -51,7 +52,11 @@ def find(user: User, query: str, *, by_relevance: bool = False, cursor: str = ""
     """Raises QueryError, also for a folder or label that the user does not have."""
     conditions = Conditions(user.pk, parse_query(query), strict=True)
     sought = conditions.query.sought
-    ids, cursor = (_by_relevance if by_relevance and sought else _by_date)(conditions, cursor, limit)
+    read_page = _by_relevance if by_relevance and sought else _by_date
+    ids, cursor = read_page(conditions, cursor, limit)
+    # A page may hold nothing but stories that earlier ones have listed.
+    while cursor and not ids:
+        ids, cursor = read_page(conditions, cursor, limit)
     in_title = {phrase for term in sought for phrase in term.phrases}
     in_text = {phrase for term in sought if not term.field for phrase in term.phrases}
     hits = {
@@ -64,13 +69,13 @@ def find(user: User, query: str, *, by_relevance: bool = False, cursor: str = ""
 def marked_rows(user: User, results: Results) -> list[Row]:
     """The hits as rows of a list, with their marked titles and snippets."""
     hits = {hit.entry_id: hit for hit in results.hits}
-    # One row for each story, where its first hit stands.
-    rows = {row.story or -row.entry_id: row for row in rows_of(user, list(hits))}.values()
+    rows = rows_of(user, list(hits))
     return [replace(row, title=hits[row.entry_id].title, summary=hits[row.entry_id].snippet) for row in rows]
 
 
 def _by_date(conditions: Conditions, cursor: str, limit: int) -> tuple[list[int], str]:
-    return _page(_newest(conditions, _place(cursor) if cursor else None, limit + 1), limit)
+    ids, cursor = _page(_newest(conditions, _place(cursor) if cursor else None, limit + 1), limit)
+    return newest_copies(conditions, ids), cursor
 
 
 def _by_relevance(conditions: Conditions, cursor: str, limit: int) -> tuple[list[int], str]:
@@ -81,10 +86,12 @@ def _by_relevance(conditions: Conditions, cursor: str, limit: int) -> tuple[list
     near = _by_meaning(conditions)
     if cursor and not cursor.startswith(_RANK_CURSOR):
         older = _newest(conditions, _place(cursor), RANKED + len(near) + limit + 1)
-        return _page([one for one in older if one not in best and one.entry_id not in near], limit)
+        listed = {one.entry_id for one in best}.union(near)
+        ids, cursor = _page([one for one in older if one.entry_id not in listed], limit)
+        return newest_copies(conditions, ids, listed), cursor
     documents = {document.entry_id: document for document in stored_documents([one.entry_id for one in best])}
     by_date = [documents[one.entry_id] for one in sorted(best, reverse=True) if one.entry_id in documents]
-    order = blended(ranked(by_date, conditions.query.sought), near)
+    order = first_copies(conditions.user_id, blended(ranked(by_date, conditions.query.sought), near))
     start = _rank(cursor) if cursor else 0
     if start + limit < len(order):
         return order[start : start + limit], f"{_RANK_CURSOR}{start + limit}"

@@ -11,6 +11,7 @@ from feeds.reading.counts import count, members_of
 from feeds.reading.folders import ensure_folder, folder_tree
 from feeds.reading.stories import apply_preference
 from feeds.reading.timeline import Stream, states_in
+from feeds.search import find
 from feeds.sources.full_text import store_article
 from feeds.sources.subscriptions import unfollow
 from scrapers.article.article import Article
@@ -137,3 +138,20 @@ def test_new_entries_cost_the_same_queries_however_many_there_are(pair):
         return len(made)
 
     assert queries(range(2)) == queries(range(10, 60))
+
+
+@pytest.mark.parametrize(("by_relevance", "ranked"), [(False, 200), (True, 200), (True, 3)])
+def test_a_search_lists_a_story_once_over_all_its_pages(user, pair, monkeypatch, by_relevance, ranked):
+    monkeypatch.setattr(find, "RANKED", ranked)
+    carry(pair[0], "Storm alone", url=f"{URL}/0")
+    for subscription in pair:
+        for number in range(1, 7):
+            carry(subscription, url=f"{URL}/{number}")
+    # The newer copy of this story does not match.
+    carry(pair[1], "Calm", url=f"{URL}/0")
+    pages = [find.find(user, "storm", by_relevance=by_relevance, limit=2)]
+    while pages[-1].cursor:
+        pages.append(find.find(user, "storm", by_relevance=by_relevance, cursor=pages[-1].cursor, limit=2))
+    urls = [row.url for page in pages for row in find.marked_rows(user, page)]
+    assert sorted(urls) == [f"{URL}/{number}" for number in range(7)]
+    assert all(page.hits for page in pages[:-1])

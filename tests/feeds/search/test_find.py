@@ -111,4 +111,4 @@ def test_queries_do_not_grow_with_the_hits(user, by_relevance):
         with CaptureQueriesContext(connection) as queries:
             assert find(user, "word feed:example", by_relevance=by_relevance).hits
         counts.append(len(queries))
-    assert counts[0] == counts[1] <= 5
+    assert counts[0] == counts[1] <= 6
