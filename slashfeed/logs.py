@@ -4,6 +4,7 @@ import logging
 import re
 import traceback
 from collections.abc import Iterator
+from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from django.conf import settings
@@ -24,15 +25,13 @@ _SHORTEST_HIDDEN = 12
 _URL = re.compile(r"://(?:[^\s/]*@)?(?P<host>[\w.:\[\]-]*)(?P<rest>\S*)")
 # Gunicorn goes on to repeat the request.
 _ECHO = re.compile(r"^(Error handling request|Invalid request from ip=\S*).*", re.DOTALL)
-# django-q2 logs a failed task's exception as text. Of that, this finds the frames and the kind.
+# django-q2 has a failed task's exception as text. Of that, this finds the frames and the kind.
 _FRAME = re.compile(r'^  File ".*", line \d+, in \S+$|^[\w.]+(?:Error|Exception|Exit)\b', re.MULTILINE)
 
 
 class Formatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         message = _ECHO.sub(r"\1", record.getMessage())
-        if record.name == "django-q" and "Traceback (most recent call last):" in message:
-            message = "\n".join([message.partition(" - ")[0], *_FRAME.findall(message)])
         if path := getattr(getattr(record, "request", None), "path", ""):
             # Some paths are keys: the first account's link, a published feed, a signed image.
             match = record.request.resolver_match  # type: ignore[attr-defined]
@@ -45,6 +44,12 @@ class Formatter(logging.Formatter):
         for secret in _secrets():
             text = text.replace(secret, HIDDEN) if secret and len(secret) >= _SHORTEST_HIDDEN else text
         return text
+
+
+def strip_failure(task: dict[str, Any], **kwargs: Any) -> None:
+    """Before django-q2 logs a failed task, and stores it for the admin."""
+    if not task.get("success", True):
+        task["result"] = "\n".join(_FRAME.findall(task["result"]))
 
 
 def _secrets() -> Iterator[str]:

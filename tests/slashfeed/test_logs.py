@@ -1,11 +1,16 @@
 import io
 import logging
-import traceback
+from multiprocessing import Value
+from queue import SimpleQueue
 
 import pytest
 from django.core.management import call_command
 from django.db import OperationalError
 from django.test import Client
+from django.utils import timezone
+from django_q.models import Failure
+from django_q.monitor import monitor
+from django_q.worker import worker
 
 from feeds.api.tokens import create_token
 from feeds.jobs import xml
@@ -92,12 +97,16 @@ def test_any_line_loses_its_secrets(log, settings, message, logged):
     assert log().endswith(f" ERROR {logged}\n")
 
 
-def test_a_failed_task_keeps_its_frames_but_not_its_message(log):
-    try:
-        fail_quoting(SECRET)
-    except ValueError as error:
-        logging.getLogger("django-q").error(f"Failed 'run_task' (xml 7) - {error} : {traceback.format_exc()}")
-    assert "(xml 7)" in log() and log().endswith("in fail_quoting\nValueError\n") and SECRET not in log()
+def test_a_failed_task_is_logged_and_stored_with_its_frames_but_not_its_message(log, monkeypatch):
+    monkeypatch.setattr(logging.getLogger("django-q"), "propagate", True)
+    tasks, results = SimpleQueue(), SimpleQueue()
+    task = {"id": "7", "name": "xml 7", "func": fail_quoting, "args": [SECRET], "kwargs": {}, "started": timezone.now()}
+    tasks.put(task), tasks.put("STOP")
+    worker(tasks, results, Value("f", -1))
+    results.put("STOP")
+    monitor(results)
+    for text in (log().strip(), Failure.objects.get().result):
+        assert "in fail_quoting\nValueError" in text and SECRET not in text
 
 
 def test_causes_that_quote_no_data_are_kept(log):
