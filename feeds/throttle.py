@@ -28,7 +28,7 @@ class Limit:
 
 class LimitReached(Exception):
     def __init__(self, seconds: int) -> None:
-        self.seconds = seconds
+        self.seconds, self.minutes = seconds, math.ceil(seconds / 60)
 
 
 def count_failure(*limits: Limit) -> list[int]:

@@ -1,6 +1,7 @@
 from django.contrib import admin
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
+from django.views.generic import RedirectView
 
 from slashfeed.health import healthcheck
 from slashfeed.monitoring.metrics import metrics
@@ -23,6 +24,8 @@ urlpatterns = [
     path("oidc/link/", oidc.link, name="oidc_link"),
     path("oidc/unlink/", oidc.unlink, name="oidc_unlink"),
     path("admin/login/", admin_sign_in),
+    # The admin's own form has no limit on guesses.
+    path("admin/password_change/", RedirectView.as_view(pattern_name="preferences")),
     path("admin/", admin.site.urls),
     path("", include("feeds.urls")),
 ]

@@ -1,7 +1,6 @@
 """Signing in by password, with limits on guessing that a stranger cannot turn against the account's owner."""
 
 import logging
-import math
 from ipaddress import ip_network
 from typing import Any
 
@@ -47,13 +46,13 @@ class ThrottledForm(AuthenticationForm):
             # Counted before the slow check of the password, or guesses sent side by side would all get through.
             counted = count_failure(*_limits(self.request, self.cleaned_data["username"]))
         except LimitReached as reached:
-            self.wait, minutes = reached.seconds, math.ceil(reached.seconds / 60)
+            self.wait = reached.seconds
             message = ngettext(
                 "Too many wrong passwords were tried. Try again in %d minute, or in a browser you have used here.",
                 "Too many wrong passwords were tried. Try again in %d minutes, or in a browser you have used here.",
-                minutes,
+                reached.minutes,
             )
-            raise ValidationError(message % minutes) from None
+            raise ValidationError(message % reached.minutes) from None
         try:
             cleaned = super().clean()
         except ValidationError:

@@ -7,7 +7,6 @@ from zoneinfo import available_timezones
 from django import forms
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
-from django.contrib.auth.forms import PasswordChangeForm
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -20,6 +19,7 @@ from feeds.models import User
 from feeds.reading.access import user_of
 from feeds.reading.stories import apply_preference
 from feeds.views.reader.actions import no_content
+from feeds.views.reader.password_form import PasswordForm
 
 _SWITCHES = ("unread_only", "oldest_first", "read_on_scroll", "hide_read_feeds")
 
@@ -61,8 +61,7 @@ def preferences(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
     is_password = "old_password" in request.POST
     form = PreferencesForm(request.POST if request.POST and not is_password else None, instance=user)
-    password_form = PasswordChangeForm(user, request.POST if is_password else None)
-    del password_form.fields["old_password"].widget.attrs["autofocus"]
+    password_form = PasswordForm(user, request.POST if is_password else None)
     if form.is_valid():
         user.save(update_fields=form.Meta.fields)
         if "fold_duplicates" in form.changed_data:

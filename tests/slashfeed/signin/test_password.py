@@ -8,6 +8,7 @@ from django.test import Client
 
 from feeds.models import FailedAttempt
 from feeds.throttle import WINDOW
+from feeds.views.reader.password_form import MAX_FAILURES
 from slashfeed.signin.password import BY_ADDRESS, BY_ADDRESS_FOR_NAME, BY_KNOWN_BROWSERS, FOR_NAME
 from tests.support.factories import PASSWORD, make_user
 
@@ -121,3 +122,18 @@ def test_the_admin_takes_staff_in_and_turns_a_reader_away_without_a_loop(client)
     assert attempt(PASSWORD, page="/admin/login/").url == "/admin/"
     client.force_login(make_user())
     assert client.get("/admin/", follow=True).status_code == 403
+
+
+def test_a_browser_that_is_signed_in_cannot_guess_the_password_by_changing_it(client, owner):
+    def change(old, page="/preferences/"):
+        new = dict.fromkeys(("new_password1", "new_password2"), "another long password")
+        return client.post(page, {"old_password": old, **new})
+
+    client.force_login(owner)
+    assert all("entered incorrectly" in change("wrong").text for _ in range(MAX_FAILURES))
+    assert "Try again in 5 minutes" in change(PASSWORD).text
+    assert change(PASSWORD, "/admin/password_change/").url == "/preferences/"
+    assert attempt(PASSWORD).status_code == IN
+    FailedAttempt.objects.update(at=F("at") - WINDOW)
+    change(PASSWORD)
+    assert attempt("another long password").status_code == IN
