@@ -34,7 +34,11 @@ _PRAGMAS = (
 def load_dotenv() -> None:
     """A `.env` file in the working folder fills in what the environment leaves unset."""
     if Path(".env").is_file():
-        environ.Env.read_env(".env", encoding="utf-8-sig", parse_comments=True)
+        # Late, because most commands run without one.
+        from slashfeed.env_file import read_env_file
+
+        for name, value in read_env_file(Path(".env")).items():
+            os.environ.setdefault(name, value)
 
 
 def text(name: str, default: str = "") -> str:
