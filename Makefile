@@ -11,7 +11,7 @@ endif
 
 run: setup
 	@$(BIN)/slashfeed install_browser || true
-	@exec $(BIN)/slashfeed serve
+	@exec $(BIN)/slashfeed serve $(if $(BIND),--bind $(BIND))
 
 test: .venv/.dev
 	$(BIN)/slashfeed install_browser || true

@@ -9,6 +9,8 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import DatabaseError
 
+from slashfeed.overview import overview
+
 _NO_TABLES = ("no such table", "no such column", "does not exist")
 
 
@@ -24,7 +26,10 @@ def main() -> None:
     try:
         # Left to Django, a bad setting would come out as "Unknown command".
         import_module(module)
-        execute_from_command_line(["slashfeed", *sys.argv[1:]])
+        if sys.argv[1:] in ([], ["help"], ["--help"], ["-h"]):
+            print(overview())
+        else:
+            execute_from_command_line(["slashfeed", *sys.argv[1:]])
     except ImproperlyConfigured as error:
         sys.exit(f"Error: {error}")
     except DatabaseError as error:

@@ -46,11 +46,14 @@ class Visitor:
     """Used by many threads at once, it still needs only one more database connection.
 
     `paced=False` is for requests that a user waits for; renders keep their pace even then. `patient=True` waits for
-    any turn rather than raising SiteBusy. `remember=False` leaves the database out of it.
+    any turn rather than raising SiteBusy. `remember=False` writes nothing to the database, and so takes no turns;
+    `recall=False` reads nothing from it either.
     """
 
-    def __init__(self, *, paced: bool = True, patient: bool = False, remember: bool = True) -> None:
-        self._paced, self._patient, self._remember = paced, patient, remember
+    def __init__(
+        self, *, paced: bool = True, patient: bool = False, remember: bool = True, recall: bool = True
+    ) -> None:
+        self._paced, self._patient, self._remember, self._recall = paced, patient, remember and recall, recall
         self._home_thread = threading.current_thread()
         # Made here, because threads that all asked first would each make one.
         self._client = outbound.client()
@@ -140,7 +143,7 @@ class Visitor:
     def _robots_file(self, origin: str) -> str:
         now = timezone.now()
         fresh = RobotsFile.objects.filter(origin=origin, fetched_at__range=(now - ROBOTS_LIFETIME, now))
-        if self._remember and (stored := self.in_database(fresh.first)):
+        if self._recall and (stored := self.in_database(fresh.first)):
             return stored.text
         text = read_robots(origin, lambda url: self.fetch(Request(url)).page)
         if self._remember:
@@ -148,13 +151,13 @@ class Visitor:
         return text
 
     def _wait_for_turn(self, site: str, pace: Pace) -> None:
-        if not self._remember:
+        if not self._recall:
             return
         # A render's turn may be half a minute off, and waiting for it would idle one of very few workers.
         give_up = time.monotonic() + (PATIENCE_SECONDS if pace is Pace.REQUEST else 0)
         while True:
             self._check_hold(site)
-            exempt = not pace.interval or (pace is Pace.REQUEST and not self._paced)
+            exempt = not (pace.interval and self._remember) or (pace is Pace.REQUEST and not self._paced)
             if exempt or not (wait := self.in_database(lambda: pacing.take_turn(site, pace))):
                 return
             if not self._patient and time.monotonic() + wait > give_up:

@@ -9,7 +9,7 @@ from feeds.sources.opml import export_opml
 
 
 class Command(base.Command):
-    help = "Write a user's subscriptions to standard output as OPML, with their rules but no password or cookie."
+    help = "Writes a user's subscriptions to standard output as OPML, with their rules but no password or cookie."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--user", required=True, metavar="NAME")

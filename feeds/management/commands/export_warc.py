@@ -10,7 +10,7 @@ from feeds.management import base
 
 
 class Command(base.Command):
-    help = "Write a user's archived pages to one WARC file. It is gzipped, unless its name ends in .warc."
+    help = "Writes a user's archived pages to one WARC file. It is gzipped, unless its name ends in .warc."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", metavar="FILE", type=Path)

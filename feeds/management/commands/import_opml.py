@@ -10,7 +10,7 @@ from scrapers.syndication.opml import read_opml
 
 
 class Command(base.Command):
-    help = "Follow the feeds of an OPML file. They are stored as due; workers or `refresh` fetch them."
+    help = "Follows the feeds of an OPML file. They are stored as due; workers or `refresh` fetch them."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", metavar="FILE")

@@ -9,7 +9,7 @@ from feeds.management.progress import countdown
 
 
 class Command(base.Command):
-    help = "Turn the pages in WARC files into entries of a user. It makes no request."
+    help = "Turns the pages in WARC files into entries of a user. It makes no request."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("files", nargs="+", metavar="FILE", type=Path)

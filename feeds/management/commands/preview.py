@@ -58,7 +58,7 @@ class Command(base.Command):
 def _visit(address: str, kind: Kind | None, rules: Rules) -> Sight:
     wanted = Feed()
     urls = urls_for(address, wanted)
-    with Visitor(paced=False, patient=True, remember=_has_database()) as visitor:
+    with Visitor(paced=False, patient=True, remember=False, recall=_has_database()) as visitor:
         means = means_for(wanted, visitor, rules)
         if kind is Kind.ARTICLE:
             return look_at(bare_page(urls, means).page, kind)
@@ -75,7 +75,7 @@ def _visit(address: str, kind: Kind | None, rules: Rules) -> Sight:
 
 
 def _has_database() -> bool:
-    """Where there is one, a preview keeps to the sites' limits with everything else. It never creates one."""
+    """Where there is one, a preview heeds the Retry-After of the sites in it. It never creates one."""
     if connection.vendor == "sqlite" and not Path(settings.DATABASES["default"]["NAME"]).exists():
         return False
     return Site._meta.db_table in connection.introspection.table_names()

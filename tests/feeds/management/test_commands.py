@@ -2,11 +2,16 @@
 
 import io
 import json
+import re
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
-from feeds.models import Entry, EntryBody, Feed
+from feeds.models import Entry, EntryBody, Feed, RobotsFile, Site
+from feeds.sources import pacing
+from scrapers.errors import ScrapeError
 from tests.sample_site import NEWS_RULES, build
 from tests.support.factories import make_user
 from tests.support.instance import Instance
@@ -66,6 +71,31 @@ def test_refresh_counts_and_names_the_feeds_that_failed(site):
     assert "(Low Water): The site answered 500" in report and report.endswith("1 failed.\n")
     with pytest.raises(CommandError, match="no feed 99999"):
         run("refresh", 99999)
+
+
+@database
+def test_a_preview_stores_nothing(site):
+    site.server["/busy"] = Reply(status=429, headers={"Retry-After": "600"})
+    with CaptureQueriesContext(connection) as queries:
+        assert "Listing: Harbour news" in run("preview", site.news_url)
+        with pytest.raises(ScrapeError, match="429"):
+            run("preview", site.server.url("/busy"))
+    assert {query["sql"].split()[0] for query in queries} == {"SELECT"}
+    assert not RobotsFile.objects.exists() and not Site.objects.exists()
+
+
+@database
+def test_a_preview_heeds_a_sites_retry_after(site):
+    pacing.hold(site.server.host, 600)
+    with pytest.raises(ScrapeError, match="asked SlashFeed to wait"):
+        run("preview", site.news_url)
+    assert site.server.hits == []
+
+
+def test_with_no_command_ours_are_listed_with_what_they_do(tmp_path):
+    listed = Instance(tmp_path).run().stdout
+    assert re.search(r"^  subscribe +Follows a feed or a page", listed, re.MULTILINE)
+    assert "sqlflush" not in listed
 
 
 def test_errors_are_one_line_that_names_the_remedy(tmp_path, server):
