@@ -1,4 +1,4 @@
-"""Starred entries as JSON: Google Reader's form, which FreshRSS and Inoreader keep, and the plain list of Feedbin."""
+"""Starred entries as JSON: Google Reader's form, which FreshRSS and Inoreader keep, Feedbin's, and Miniflux's."""
 
 import json
 import re
@@ -106,7 +106,7 @@ def _items(body: bytes) -> list[Any]:
 def _entry(fields: dict[str, Any], marks_stars: bool) -> SavedEntry:
     values = {name: _first(path.search(fields) for path in paths) for name, paths in _PATHS.items()}
     feed_url = absolute_url("", values["feed_url"].removeprefix("feed/"))
-    attached = fields.get("enclosure")
+    attached = fields.get("enclosure", fields.get("enclosures"))
     draft = Draft(
         guid=values["guid"],
         titles=[Text(values["title"])],
@@ -122,8 +122,8 @@ def _entry(fields: dict[str, Any], marks_stars: bool) -> SavedEntry:
         feed_title=one_line(unescape_entities(values["feed_title"])),
         site_url=absolute_url("", values["site_url"]),
         labels=tuple(dict.fromkeys(_categories(fields, "label"))),
-        starred="starred" in states or not marks_stars,
-        read=not {"unread", "kept-unread"}.intersection(states),
+        starred="starred" in states or (not marks_stars and fields.get("starred") is not False),
+        read=not {"unread", "kept-unread"}.intersection(states) and fields.get("status") != "unread",
     )
 
 
@@ -139,7 +139,8 @@ def _as_timestamp(value: str) -> str:
 
 
 def _enclosure(fields: object) -> Link:
-    href, mime_type, size = (_first([jmespath.search(name, fields)]) for name in ("href", "type", "length"))
+    paths = ("href || url", "type || mime_type", "length || size")
+    href, mime_type, size = (_first([jmespath.search(path, fields)]) for path in paths)
     return Link(href, "enclosure", mime_type, size)
 
 

@@ -43,6 +43,16 @@ def test_each_reader_s_shape_gives_the_same_item(shape):
     assert entry.starred
 
 
+def test_miniflux_s_entries_keep_their_marks_and_enclosures():
+    attached = [{"url": f"{URL}.mp3", "mime_type": "audio/mpeg", "size": 5}]
+    shared = {"url": URL, "published_at": WHEN.isoformat(), "feed": {"feed_url": FEED}, "enclosures": attached}
+    marks = [{"starred": True, "status": "unread"}, {"starred": True, "status": "read"}, {"starred": False}]
+    file = read({"total": 3, "entries": [shared | mark for mark in marks]})
+    assert ([entry.read for entry in file.entries], file.unmarked) == ([False, True], 1)
+    assert (file.entries[0].feed_url, file.entries[0].item.published) == (FEED, WHEN)
+    assert file.entries[0].item.enclosures == (Enclosure(f"{URL}.mp3", "audio/mpeg", 5),)
+
+
 def test_content_and_links_are_made_safe():
     html = '<p onclick="x()">Hi<script>x()</script> <a href="javascript:x()">there</a></p>'
     [entry] = read([{"url": "javascript:x()", "content": html, "origin": {"htmlUrl": "javascript:x()"}}]).entries
