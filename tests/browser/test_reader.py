@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from feeds.models import Feed, User
 from feeds.reading.folders import ensure_folder
 from feeds.views.reader.choice import PAGE_SIZE
-from tests.support.factories import PASSWORD, add_entries, make_item, make_subscription
+from tests.support.factories import PASSWORD, add_entries, make_item, make_subscription, make_user
 from tests.support.parts import wait_for
 
 
@@ -180,6 +180,30 @@ def test_the_order_and_closed_folders_are_remembered(page, user, feed):
     page.reload()
     expect(rows(page)).to_have_text(["Charlie", "Bravo", "Alpha"])
     expect(page.locator("#sidebar").get_by_text("Harbour")).to_be_hidden()
+
+
+def test_all_folders_close_and_open_at_once(page, user, feed):
+    others = ensure_folder(make_user("other"), ("Theirs",))
+    page.goto("/")
+    button(page, "Close or open all folders").click()
+    expect(page.locator("#sidebar").get_by_text("Local")).to_be_hidden()
+    wait_for(lambda: not user.folders.filter(collapsed=False).exists())
+    assert others.user.folders.get().collapsed is False
+    page.reload()
+    page.keyboard.press("c")
+    expect(page.locator("#sidebar").get_by_text("Harbour")).to_be_visible()
+
+
+@pytest.mark.parametrize(("keys", "opened", "query"), [("jj", "Bravo", ""), ("j/alpha", "Alpha", "alpha")])
+def test_keys_pressed_before_the_scripts_have_loaded_are_not_lost(page, feed, keys, opened, query):
+    held = []
+    page.route("**/reader/main.js", lambda route: held.append(route))
+    page.goto("/", wait_until="commit")
+    expect(rows(page)).to_have_count(3)
+    page.keyboard.type(keys)
+    held[0].continue_()
+    expect(headline(page)).to_have_text(opened)
+    expect(page.get_by_role("searchbox")).to_have_value(query)
 
 
 def test_a_search_is_saved_renamed_and_removed(page, feed, any_width, accessible):

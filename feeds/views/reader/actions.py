@@ -78,3 +78,9 @@ def collapse_folder(request: HttpRequest, key: int) -> HttpResponse:
     folder.collapsed = request.POST.get("collapsed") == "true"
     folder.save(update_fields=["collapsed"])
     return no_content()
+
+
+@require_POST
+def collapse_folders(request: HttpRequest) -> HttpResponse:
+    user_of(request).folders.update(collapsed=request.POST.get("collapsed") == "true")
+    return no_content()

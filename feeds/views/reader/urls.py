@@ -39,6 +39,7 @@ urlpatterns = [
     path("folder/<id:key>/collapse", actions.collapse_folder, name="collapse_folder"),
     *_list("label/<id:key>/", "label", "label"),
     *_list("search/", "search", "search"),
+    path("folders/collapse", actions.collapse_folders, name="collapse_folders"),
     path("search/save", names.save_search, name="save_search"),
     path("search/<id:key>/forget", names.forget_search, name="forget_search"),
     path("preferences/", preferences.preferences, name="preferences"),

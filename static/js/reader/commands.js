@@ -7,7 +7,7 @@ import { sendMarks, setMark } from "./marks.js";
 import { pulseIn, refresh } from "./pulse.js";
 import { closeArticle, focus, goToList, openRow, reloadList, showSidebar } from "./route.js";
 import { inTurn, post, reader, root } from "./server.js";
-import { neighbourLink } from "./sidebar.js";
+import { neighbourLink, toggleFolders } from "./sidebar.js";
 
 // Each "mark all read" that can still be undone, the latest last.
 const markings = [];
@@ -62,6 +62,7 @@ const queued = {
   sidebar: showSidebar,
   toggleRead: (button) => toggle(subject(button), "read"),
   toggleStar: (button) => toggle(subject(button), "starred"),
+  toggleFolders,
   relist,
   refresh,
   addFeed: () => document.getElementById("add-feed").click(),

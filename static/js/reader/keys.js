@@ -7,7 +7,8 @@ import { streamLink } from "./sidebar.js";
 const COMMANDS = {
   j: "next", k: "previous", n: "selectNext", p: "selectPrevious", o: "open", Enter: "open", Escape: "close",
   " ": "pageDown", m: "toggleRead", s: "toggleStar", l: "label", f: "switchText", v: "original",
-  r: "refresh", A: "markAll", z: "undo", J: "nextFeed", K: "previousFeed", a: "addFeed", "/": "search", "?": "help",
+  r: "refresh", A: "markAll", z: "undo", J: "nextFeed", K: "previousFeed", c: "toggleFolders",
+  a: "addFeed", "/": "search", "?": "help",
 };
 // Holding one of these down is meant. Holding any other is not.
 const REPEATS = new Set(["j", "k", "n", "p", " "]);
@@ -31,7 +32,7 @@ function isTheirs(target, key) {
 document.addEventListener("pointerdown", ({ target }) => target.closest("button")?.setAttribute("data-clicked", ""));
 document.addEventListener("focusout", ({ target }) => target.removeAttribute("data-clicked"));
 
-document.addEventListener("keydown", (event) => {
+function press(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || event.key === "Shift") return;
   const key = keyOf(event);
   const menu = document.querySelector(".menu[open]");
@@ -50,4 +51,20 @@ document.addEventListener("keydown", (event) => {
   else if (key in COMMANDS) run(COMMANDS[key]);
   else return;
   event.preventDefault();
-});
+}
+
+function type(field, { key, ctrlKey, metaKey }) {
+  if (key === "Enter") field.form.requestSubmit();
+  else if (key === "Backspace") field.value = field.value.slice(0, -1);
+  else if (key.length === 1 && !ctrlKey && !metaKey) field.setRangeText(key, field.selectionStart, field.selectionEnd, "end");
+}
+
+/** Begins with the keys that early.js kept. Those after one that opens a field were meant for that field. */
+export function listenToKeys() {
+  const focused = document.activeElement;
+  for (const event of window.takeEarlyKeys()) {
+    if (document.activeElement !== focused && document.activeElement.matches("input")) type(document.activeElement, event);
+    else press(event);
+  }
+  document.addEventListener("keydown", press);
+}

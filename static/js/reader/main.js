@@ -1,7 +1,7 @@
 // Starts the reader, and gives clicks their meaning.
-import "./keys.js";
 import "./media.js";
 import { run } from "./commands.js";
+import { listenToKeys } from "./keys.js";
 import { goToList, openRow, start } from "./route.js";
 import { inTurn, overlook, post, reader, report, root } from "./server.js";
 import { toggleFolder } from "./sidebar.js";
@@ -48,4 +48,5 @@ if ("needsTimeZone" in reader.dataset) {
 }
 
 start();
+listenToKeys();
 document.querySelector("#sidebar [aria-current]")?.scrollIntoView({ block: "nearest" });

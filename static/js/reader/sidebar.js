@@ -79,3 +79,10 @@ export function toggleFolder(button) {
   button.setAttribute("aria-expanded", !collapsed);
   return post(button.dataset.collapse, { collapsed });
 }
+
+/** Closes every folder or, if all that can be seen are closed, opens them. */
+export function toggleFolders() {
+  const collapsed = Boolean(sidebar.querySelector('.tree > .folder > [aria-expanded="true"]'));
+  for (const button of sidebar.querySelectorAll("[data-collapse]")) button.setAttribute("aria-expanded", !collapsed);
+  return post(`${root}folders/collapse`, { collapsed });
+}
