@@ -70,12 +70,12 @@ class FeedAdmin(admin.ModelAdmin[Feed]):
     list_display = (
         "id",
         "name",
-        "feed_type",
+        "kind",
         "js_rendered",
         "scraper_enabled",
         "subscribers",
         "last_result",
-        "checked_at",
+        "checked",
     )
     list_display_links = ("name",)
     list_filter = ("state", "feed_type", "js_rendered", "scraper_enabled")
@@ -148,6 +148,14 @@ class FeedAdmin(admin.ModelAdmin[Feed]):
     @admin.display(description=_("name"), ordering="title")
     def name(self, feed: Feed) -> str:
         return str(feed)
+
+    @admin.display(description=_("type"), ordering="feed_type")
+    def kind(self, feed: Feed) -> str:
+        return feed.get_feed_type_display().partition(" (")[0]
+
+    @admin.display(description=_("last checked"), ordering="checked_at")
+    def checked(self, feed: Feed) -> str | None:
+        return feed.checked_at and date(timezone.localtime(feed.checked_at), "j M Y, H:i")
 
     @admin.display(description=_("subscribers"), ordering="subscriber_count")
     def subscribers(self, feed: Any) -> int:

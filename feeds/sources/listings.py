@@ -32,8 +32,12 @@ def read_page(feed: Feed, page: Page, known: Sequence[Item]) -> tuple[Listing, R
     repair = repair_rules(page, known)
     if repair and repair.agrees and not feed.rules_typed:
         return repair.listing, repair.rules
-    cause = "The rules now find something other than the posts." if listing.items else "The rules match no posts."
-    remedy = "New rules are suggested: look at them, and save them if they are right." if repair else "Edit the rules."
+    cause = "The rules now find something other than the posts." if listing.items else "The rules no longer find posts."
+    remedy = (
+        "New rules are suggested: look at them, and save them if they are right."
+        if repair
+        else "If the page still lists any, point at one in the rule editor."
+    )
     raise Broken(f"{cause} {remedy}", page, repair.rules if repair else ())
 
 

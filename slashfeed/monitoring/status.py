@@ -36,6 +36,9 @@ _LANE_TITLES = {
     "enrich": _("Full text"),
     "enrich-render": _("Full text in a browser"),
     "icons": _("Icons"),
+    "archive": _("Archiving"),
+    "archive-render": _("Archiving in a browser"),
+    "embed": _("Indexing by meaning"),
 }
 
 
@@ -55,7 +58,7 @@ def status(request: HttpRequest) -> HttpResponse:
     failing = survey.polled_feeds().filter(state__in=_TROUBLE).order_by("-failures", "pk")
     lanes = [
         {
-            "title": _LANE_TITLES.get(backlog.lane, backlog.lane),
+            "title": _LANE_TITLES[backlog.lane],
             "backlog": backlog,
             "due_since": now - timedelta(seconds=backlog.lag),
             "is_late": backlog.lag > LATE.total_seconds(),

@@ -1,5 +1,7 @@
 """The one-time link that creates the first account. There is no other way to sign up."""
 
+from typing import Any
+
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import BaseUserCreationForm
@@ -7,6 +9,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.translation import gettext as _
 
 from feeds.models import User
 from feeds.models.locks import serialized
@@ -17,6 +20,12 @@ class FirstAccountForm(BaseUserCreationForm[User]):
     class Meta:
         model = User
         fields = ("username",)
+        help_texts = {"username": ""}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["password1"].help_text = _("At least 8 characters, and not a common one.")
+        self.fields["password2"].help_text = ""
 
 
 def _token() -> str:

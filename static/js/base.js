@@ -20,6 +20,6 @@ document.addEventListener("submit", (event) => {
   }
 }, true);
 
-// On a phone the navigation scrolls sideways.
+// On a phone the navigation scrolls sideways, beneath its first link.
 const here = document.querySelector(".page-nav [aria-current]");
-here?.parentElement.scrollTo({ left: here.offsetLeft - (innerWidth - here.offsetWidth) / 2 });
+here?.parentElement.scrollTo({ left: here.offsetLeft - here.parentElement.firstElementChild.offsetWidth - 4 });

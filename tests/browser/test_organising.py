@@ -27,7 +27,7 @@ def test_moving_in_shows_progress_and_moving_out_gives_files(page, server, any_w
     accessible(page)
     page.get_by_label("OPML file").set_input_files(file(opml(server.url("/feed"), server.url("/missing"))))
     page.get_by_role("button", name="Import subscriptions").click()
-    expect(page.get_by_text("Done: 0 of 2")).to_be_visible()
+    expect(page.get_by_text("Fetched 0 of 2")).to_be_visible()
     accessible(page)
     poll_now(list(Feed.objects.values_list("pk", flat=True)), forced=False)
     expect(page.get_by_text("Finished: 2 feeds")).to_be_visible()

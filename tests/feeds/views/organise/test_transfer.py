@@ -21,7 +21,7 @@ def test_the_report_follows_the_workers_and_gives_each_feed_its_result(client, u
     server["/new"] = rss("one")
     known = make_subscription(user).feed
     page = upload(client, "import_opml", opml(server.url("/new"), server.url("/missing"), known.url, "ftp://x.example"))
-    assert "Done: 1 of 3" in page.text
+    assert "Fetched 1 of 3" in page.text
     assert "No worker is running" in page.text
     assert not server.hits
     poll_now(list(Feed.objects.exclude(pk=known.pk).values_list("pk", flat=True)), forced=False)
