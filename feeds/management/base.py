@@ -33,6 +33,8 @@ class Command(BaseCommand):
         return parser
 
     def run_from_argv(self, argv: list[str]) -> None:
+        # Whatever the locale: titles are in any script, and an exported file says that it is UTF-8.
+        sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
         try:
             super().run_from_argv(argv)
         finally:

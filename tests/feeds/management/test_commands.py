@@ -98,6 +98,11 @@ def test_with_no_command_ours_are_listed_with_what_they_do(tmp_path):
     assert "sqlflush" not in listed
 
 
+def test_output_is_utf_8_whatever_the_locale(tmp_path):
+    (tmp_path / "feed").write_text('<rss version="2.0"><channel><item><title>Café 港</title></item></channel></rss>')
+    assert "Café 港" in Instance(tmp_path, PYTHONIOENCODING="ascii").run("preview", "feed").stdout
+
+
 def test_errors_are_one_line_that_names_the_remedy(tmp_path, server):
     instance = Instance(tmp_path, SLASHFEED_ALLOW_NETWORKS="")
     (tmp_path / "bad.json").write_text('{"post_selector": "a["}')
