@@ -4,22 +4,31 @@ BIN := .venv/bin
 ifeq ($(shell command -v uv),)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 else
-INSTALL := uv pip install --quiet --python $(BIN)/python
+INSTALL := uv pip install --quiet --compile-bytecode --python $(BIN)/python
 endif
 
-.PHONY: run test test-postgres setup lint demo bench lock
+.PHONY: run test test-slow test-postgres setup lint demo bench lock
 
 run: setup
 	@$(BIN)/slashfeed install_browser || true
 	@exec $(BIN)/slashfeed serve $(if $(BIND),--bind $(BIND))
 
+# More workers than cores, since many tests wait on a server or a browser.
+WORKERS ?= 4
+# Tests start Python hundreds of times, and without bytecode each start would compile the code again.
+PYTEST := env PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses $(WORKERS)
+
 test: .venv/.dev
 	$(BIN)/slashfeed install_browser || true
-	$(BIN)/pytest
+	$(PYTEST) -m "not slow"
+
+test-slow: .venv/.dev
+	$(BIN)/slashfeed install_browser || true
+	$(PYTEST) -m slow
 
 # The tests that use the database, again on a throwaway PostgreSQL.
 test-postgres: .venv/.dev
-	$(BIN)/python -m tests.support.postgres $(BIN)/pytest --ignore tests/scrapers
+	$(BIN)/python -m tests.support.postgres $(PYTEST) -m database
 
 setup: .venv/.base
 

@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from hypothesis import settings
 
@@ -7,9 +9,22 @@ from tests.support.parts import missing
 from tests.support.postgres import new_database, programs, throwaway_postgres
 from tests.support.web import WebServer
 
+pytest_plugins = ["tests.support.database", "tests.support.scheduling"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.register_profile("long", deadline=None, max_examples=3000, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """What is imported lasts for the whole run, so the garbage collector need not keep walking it."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 @pytest.fixture

@@ -26,4 +26,7 @@ with contextlib.chdir(_folder):
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, because workers' threads open connections of their own.
     DATABASES["default"]["TEST"] = {"NAME": f"{_folder}/tests.sqlite3"}
+    DATABASES["default"]["OPTIONS"]["init_command"] += ";PRAGMA synchronous=OFF"
+# Otherwise each test's client would first list every static file.
+WHITENOISE_AUTOREFRESH = True
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -17,6 +17,8 @@ from tests.support.instance import Instance
 from tests.support.parts import free_port, wait_for
 from tests.support.postgres import postgres_query
 
+pytestmark = pytest.mark.slow
+
 KILLS, FEEDS = int(os.environ.get("FAULT_KILLS", 8)), int(os.environ.get("FAULT_FEEDS", 40))
 SEED = int(os.environ.get("FAULT_SEED", 1))
 VICTIMS = ("worker", "web", "supervisor", "worker", "sidecar", "worker", "any", "any")

@@ -1,6 +1,7 @@
 """Two web servers and three groups of workers on one PostgreSQL."""
 
 import httpx
+import pytest
 
 from tests.end_to_end.newsroom import Newsroom, catch_up, make_due, stored_titles
 from tests.support.instance import Instance
@@ -9,6 +10,7 @@ from tests.support.parts import free_port, wait_for
 INTERVAL = 0.3
 
 
+@pytest.mark.slow
 def test_no_feed_is_fetched_twice_sites_keep_their_pace_and_losing_a_group_loses_nothing(
     tmp_path, make_server, postgres_url
 ):

@@ -21,6 +21,7 @@ def unpacked(tmp_path):
     return tmp_path / "site"
 
 
+@pytest.mark.slow
 def test_a_wheel_serves_its_own_pages_and_styles(tmp_path, unpacked):
     assert not (unpacked / "tests").exists() and list(unpacked.glob("scrapers/browser/script/*.js"))
     (unpacked / "slashfeed/static/only-in-the-wheel.txt").write_text("yes")

@@ -45,14 +45,16 @@ class Instance:
         return self
 
     def __exit__(self, *error):
-        if self.process and self.process.poll() is None:
-            self.stop()
-        for part in self._parts:
-            part.kill()
-            part.wait()
-        for process in self.processes():
-            with suppress(psutil.Error):
-                process.kill()
+        try:
+            if self.process and self.process.poll() is None:
+                self.stop()
+        finally:
+            for part in self._parts:
+                part.kill()
+                part.wait()
+            for process in self.processes():
+                with suppress(psutil.Error):
+                    process.kill()
 
     def run(self, *arguments, input=None, check=True):
         command = [*_COMMAND, *map(str, arguments)]

@@ -15,6 +15,12 @@ PNG = b"\x89PNG\r\n\x1a\n and so on"
 SVG = '<svg xmlns="http://www.w3.org/2000/svg"><script>alert(1)</script></svg>'
 
 
+@pytest.fixture(autouse=True)
+def patient(monkeypatch):
+    """Only a picture that a test holds back is slow, however busy the machine."""
+    monkeypatch.setattr(relay, "WAIT_SECONDS", 30)
+
+
 @pytest.fixture
 def user(db, client):
     user = make_user()
@@ -33,7 +39,7 @@ def gate(server):
 
 def test_a_picture_is_relayed_without_the_readers_headers_and_may_be_cached(client, user, server):
     server["/a.png"] = Reply(PNG, type="application/octet-stream", headers={"Set-Cookie": "seen=1"})
-    response = client.get(proxied_url(server.url("/a.png")), headers={"Referer": "http://testserver/"}, follow=True)
+    response = client.get(proxied_url(server.url("/a.png")), headers={"Referer": "http://testserver/"})
     assert (response.content, response["Content-Type"]) == (PNG, "image/png")
     assert response["Cache-Control"].startswith("private, max-age=")
     assert "seen" not in response.cookies
@@ -42,9 +48,9 @@ def test_a_picture_is_relayed_without_the_readers_headers_and_may_be_cached(clie
 
 def test_an_svg_cannot_run_and_a_page_is_not_served(client, user, server):
     server["/a.svg"], server["/page"] = Reply(SVG, type="image/svg+xml"), "<p>Hello</p>"
-    response = client.get(proxied_url(server.url("/a.svg")), follow=True)
+    response = client.get(proxied_url(server.url("/a.svg")))
     assert response["Content-Security-Policy"].startswith("sandbox; default-src 'none'")
-    assert client.get(proxied_url(server.url("/page")), follow=True).status_code == 404
+    assert client.get(proxied_url(server.url("/page"))).status_code == 404
 
 
 def test_nothing_is_fetched_without_our_signature_or_a_login(client, user, server):
@@ -56,30 +62,31 @@ def test_nothing_is_fetched_without_our_signature_or_a_login(client, user, serve
 
 def test_a_picture_past_the_limit_is_refused(client, user, server):
     server["/big"] = Reply(PNG + bytes(relay.MAX_BYTES), type="image/png")
-    assert b"larger than the limit" in client.get(proxied_url(server.url("/big")), follow=True).content
+    assert b"larger than the limit" in client.get(proxied_url(server.url("/big"))).content
 
 
 def test_a_feeds_cookies_go_to_its_own_origin_and_only_for_its_subscriber(client, user, server, make_server):
     other = make_server("127.0.0.2")
     feed = make_subscription(user, server.url("/feed"), profile=Profile(server.origin, cookies="key=1")).feed
-    client.get(proxied_url(server.url("/a.png"), feed.pk), follow=True)
-    client.get(proxied_url(other.url("/a.png"), feed.pk), follow=True)
+    client.get(proxied_url(server.url("/a.png"), feed.pk))
+    client.get(proxied_url(other.url("/a.png"), feed.pk))
     client.force_login(make_user("stranger"))
-    client.get(proxied_url(server.url("/a.png"), feed.pk), follow=True)
+    client.get(proxied_url(server.url("/a.png"), feed.pk))
     assert [hit.headers["Cookie"] for hit in server.hits + other.hits] == ["key=1", None, None]
 
 
-def test_a_slow_picture_sends_the_browser_round_again_and_is_fetched_once(client, user, server, gate):
+def test_a_slow_picture_sends_the_browser_round_again_and_is_fetched_once(client, user, server, gate, monkeypatch):
     url = proxied_url(server.url("/slow"))
-    response = client.get(url)
+    with monkeypatch.context() as patch:
+        patch.setattr(relay, "WAIT_SECONDS", 0.01)
+        response = client.get(url)
     assert (response.status_code, response["Location"]) == (307, url)
     gate.set()
-    assert client.get(url, follow=True).content == PNG
+    assert client.get(url).content == PNG
     assert len(server.hits) == 1
 
 
-def test_only_a_few_threads_wait_for_slow_hosts(server, gate, monkeypatch):
-    monkeypatch.setattr(relay, "WAIT_SECONDS", 30)
+def test_only_a_few_threads_wait_for_slow_hosts(server, gate):
     wanted = [relay.Wanted(server.url(f"/slow?{n}"), ANONYMOUS, "*/*") for n in range(relay.MAX_WAITING + 4)]
     with ThreadPoolExecutor(len(wanted)) as pool:
         calls = [pool.submit(relay.download, one) for one in wanted]

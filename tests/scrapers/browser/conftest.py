@@ -13,7 +13,7 @@ from scrapers.net.proxy_address import ProxyAddress
 from tests.support.browserless import browserless  # noqa: F401
 from tests.support.chromium import chromium_path, running_chromium
 
-KINDS = ["local", "cdp", "browserless"]
+KINDS = ["local", *(pytest.param(kind, marks=pytest.mark.slow) for kind in ("cdp", "browserless"))]
 LOOPBACK = ProxyAddress()
 
 

@@ -41,6 +41,7 @@ def test_the_confinement_keeps_the_api_from_any_other_server(only_our_server, ma
     assert not other.hits
 
 
+@pytest.mark.slow
 @pytest.mark.django_db(transaction=True)
 def test_no_request_gets_a_server_error_or_an_undocumented_reply(only_our_server):
     only_our_server["/feed"] = rss("a")
