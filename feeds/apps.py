@@ -5,7 +5,7 @@ from django.conf import settings
 from django.contrib.auth.signals import user_logged_in
 from django.core import checks
 from django.core.exceptions import ImproperlyConfigured
-from django.db.models.signals import post_save
+from django.db.models.signals import post_migrate, post_save, pre_migrate
 
 from scrapers.extensions import ExtensionError, verify
 
@@ -17,10 +17,14 @@ class FeedsConfig(AppConfig):
     name = "feeds"
 
     def ready(self) -> None:
+        from feeds.models.counting import start_counting, stop_counting
+
         try:
             verify()
         except ExtensionError as error:
             raise ImproperlyConfigured(str(error)) from None
+        pre_migrate.connect(stop_counting, sender=self)
+        post_migrate.connect(start_counting, sender=self)
         post_save.connect(_on_user_saved, sender=self.get_model("User"))
         # For an account that was made where the starter file was not set, or could not be read.
         user_logged_in.connect(_start_off)

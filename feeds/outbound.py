@@ -1,8 +1,10 @@
 """This process's one HTTP client and one renderer, made from the settings when first needed."""
 
 import os
+import ssl
 from functools import cache
 
+import httpx
 from django.conf import settings
 
 from scrapers.browser.choice import RenderSettings, choose_renderer
@@ -11,8 +13,14 @@ from scrapers.net.client import Client
 
 
 @cache
+def certificates() -> ssl.SSLContext:
+    """Reading them takes 25 ms, so they outlast a fork."""
+    return httpx.create_ssl_context()
+
+
+@cache
 def client() -> Client:
-    return Client(settings.GUARD, settings.PROXY_URL)
+    return Client(settings.GUARD, settings.PROXY_URL, certificates())
 
 
 def render_settings() -> RenderSettings:

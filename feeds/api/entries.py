@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from django.db.models import Case, F, Q, QuerySet, When
 
-from feeds.api.prepared import IDS, Prepared, slot
 from feeds.models import EntryState, User
+from feeds.models.prepared import Prepared, slot, slots
 from feeds.reading.timeline import Labelling
 
 # The largest key that the databases hold.
@@ -72,10 +72,10 @@ def label_names(user: User, entry_ids: Sequence[int]) -> defaultdict[int, list[s
 
 @Prepared
 def _entries() -> QuerySet[Any, Any]:
-    return EntryState.objects.filter(user=slot("user"), entry__in=IDS).values_list(*_COLUMNS)
+    return EntryState.objects.filter(user=slot("user"), entry__in=slots("ids")).values_list(*_COLUMNS)
 
 
 @Prepared
 def _labels() -> QuerySet[Any, Any]:
-    links = Labelling.objects.filter(label__user=slot("user"), entrystate__entry__in=IDS)
+    links = Labelling.objects.filter(label__user=slot("user"), entrystate__entry__in=slots("ids"))
     return links.order_by("label__name").values_list("entrystate__entry", "label__name")

@@ -20,12 +20,11 @@ from feeds.api import window
 from feeds.api.entries import MAX_ID, read_entries
 from feeds.api.followed import Followed, flat_folders, followed_by, states_directly_in, worth_listing
 from feeds.api.parameters import BadParameter, Parameters
-from feeds.api.prepared import IDS, Prepared, slot
 from feeds.api.replies import json_reply
 from feeds.api.tokens import BadToken, Throttled, authenticate_fever
 from feeds.models import EntryState, Icon, User
+from feeds.models.prepared import Prepared, slot, slots, written_out
 from feeds.reading import marks
-from feeds.reading.plain_rows import written_out
 from feeds.reading.timeline import Stream, shown, states_in
 from scrapers.errors import ScrapeError
 
@@ -62,7 +61,7 @@ _ALL_ITEMS = _Pages(lambda: states_in(slot("user"), Stream.ALL))
 
 @Prepared
 def _named() -> QuerySet[Any, Any]:
-    return EntryState.objects.filter(pk__in=IDS).order_by("pk").values_list("entry", "pk", "user")
+    return EntryState.objects.filter(pk__in=slots("ids")).order_by("pk").values_list("entry", "pk", "user")
 
 
 @Prepared

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
-from feeds.api.prepared import IDS, Prepared, slot
 from feeds.models import EntryState, Folder, Subscription, User
+from feeds.models.prepared import Prepared, slot, slots
 from feeds.reading.folders import FolderNode, Membership, folder_tree, folders_of, walk
 from feeds.reading.origins import Origin, origin_columns
 from feeds.reading.stories import once
@@ -45,7 +45,7 @@ def _subscriptions() -> QuerySet[Any, Any]:
 
 
 _all_subscriptions = Prepared(_subscriptions)
-_some_subscriptions = Prepared(lambda: _subscriptions().filter(pk__in=IDS))
+_some_subscriptions = Prepared(lambda: _subscriptions().filter(pk__in=slots("ids")))
 
 
 def front_page(url: str) -> str:

@@ -11,8 +11,8 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from feeds.api.prepared import Prepared, slot
 from feeds.models import ApiToken, User
+from feeds.models.prepared import Prepared, slot
 from feeds.reading.names import clean_name
 from feeds.throttle import Limit, LimitReached, count_failure
 from scrapers.errors import ScrapeError

@@ -11,8 +11,8 @@ from typing import Any
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from feeds.api.prepared import Prepared, slot
 from feeds.models import Entry, EntryState, User
+from feeds.models.prepared import Prepared, slot
 from feeds.reading.timeline import shown
 from feeds.sources.full_text import MAX_HOLD
 

@@ -40,7 +40,7 @@ _ACCEPT_PART = "image/*, text/css, */*;q=0.5"
 def archive_pages(run: Run) -> None:
     requests = ArchiveRequest.objects.filter(lease=run.lease_id)
     drop_unwanted(requests)
-    run_batch(run, list(requests.select_related("entry__feed__furniture", "entry__body")), _copy, _save, _fail)
+    run_batch(run, requests.select_related("entry__feed__furniture", "entry__body"), _copy, _save, _fail)
 
 
 def _copy(request: ArchiveRequest, visitor: Visitor) -> Copy:

@@ -3,13 +3,15 @@
 import logging
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from django.db import OperationalError, close_old_connections
+from django.db.models import QuerySet
 
+from feeds.jobs.rounds import in_rounds
 from feeds.models import Work
 from feeds.search import index
 from feeds.sources import tally
@@ -23,10 +25,6 @@ logger = logging.getLogger(__name__)
 
 Row = TypeVar("Row", bound=Work)
 
-# Even a full batch of servers that hang is then over in two rounds, well within a task's time.
-THREADS = 25
-SLOW_SECONDS = 0.02
-ROUND_SECONDS = 0.25
 DATABASE_RETRY_SECONDS = 10
 # Others who write, such as a user marking an entry, wait about twice this long at most.
 TRANSACTION_SECONDS = 0.1
@@ -36,7 +34,7 @@ _LOGGED_LENGTH = 300
 
 def run_batch(
     run: Run,
-    rows: Sequence[Row],
+    rows: QuerySet[Row],
     fetch: Callable[[Row, Visitor], Any],
     save: Callable[[Row, Any], Outcome | None],
     fail: Callable[[Row, ScrapeError], None],
@@ -44,15 +42,16 @@ def run_batch(
     paced: bool = True,
     digest: Callable[[Row, Any], Any] | None = None,
 ) -> None:
-    """Each row is saved as soon as it has been fetched, and one that fails costs the others nothing.
+    """`rows` have the run's lease. Each is saved once fetched, and one that fails costs the others nothing.
 
     With `digest`, what was fetched passes through it in this thread, and rows that are ready at once share a
     transaction. `save` must then do nothing but use the database.
     """
-    pool, batch = ThreadPoolExecutor(THREADS), _Batch(run, save, fail)
+    batch = _Batch(run, save, fail)
     with Visitor(paced=paced, patient=run.foreground) as visitor:
-        try:
-            for fetched in _in_rounds(rows, lambda row: pool.submit(batch.timed, fetch, row, visitor)):
+        timed = partial(batch.timed, fetch, visitor)
+        with closing(in_rounds(rows, timed, lambda: rows.filter(pk__in=run.take_more()))) as rounds:
+            for fetched in rounds:
                 ready: deque[tuple[Row, Any]] = deque()
                 for row, future in fetched:
                     with batch.failing(row):
@@ -62,29 +61,7 @@ def run_batch(
                         batch.save_together(ready)
                     else:
                         batch.save_alone(*ready.popleft())
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
     tally.add(run.lane, batch.timings)
-
-
-def _in_rounds(rows: Sequence[Row], start: Callable[[Row], Future[Any]]) -> Iterator[list[tuple[Row, Future[Any]]]]:
-    """The rows that have been fetched, a few times a second.
-
-    Threads that are all busy only fight over the interpreter, so more are used only while servers keep them waiting.
-    """
-    waiting, width = deque(rows), 1
-    pending: dict[Future[Any], Row] = {}
-    while waiting or pending:
-        fetched, end = [], time.monotonic() + ROUND_SECONDS
-        while (waiting or pending) and time.monotonic() < end:
-            while waiting and len(pending) < width:
-                pending[start(waiting[0])] = waiting[0]
-                waiting.popleft()
-            may_widen = waiting and width < THREADS
-            done = wait(pending, SLOW_SECONDS if may_widen else ROUND_SECONDS, FIRST_COMPLETED).done
-            fetched += [(pending.pop(future), future) for future in done]
-            width = width if done else min(2 * width, THREADS)
-        yield fetched
 
 
 class _Batch(Generic[Row]):
@@ -95,7 +72,7 @@ class _Batch(Generic[Row]):
         self._seconds: dict[int, float] = {}
         self.timings: list[tuple[tally.Result, float]] = []
 
-    def timed(self, fetch: Callable[[Row, Visitor], Any], row: Row, visitor: Visitor) -> Any:
+    def timed(self, fetch: Callable[[Row, Visitor], Any], visitor: Visitor, row: Row) -> Any:
         start = visitor.clock()
         try:
             return fetch(row, visitor)

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 from datetime import timedelta
+from functools import cache
 from typing import Any
 
 from django.conf import settings
@@ -13,8 +14,9 @@ from django.utils import timezone
 from django_q.tasks import async_task
 
 from feeds.jobs.lanes import LANES, Lane
-from feeds.models import Feed, Lease, Preview, Queue, Work, WorkerGroup
+from feeds.models import Feed, Lease, Queue, Work, WorkerGroup
 from feeds.models.locks import serialized
+from feeds.models.prepared import Prepared, slot
 from feeds.sources import leases
 from feeds.sources.leases import Run
 from feeds.sources.pacing import busy_sites, held_sites
@@ -27,7 +29,12 @@ GROUP_TIMEOUT = timedelta(minutes=1)
 def dispatch() -> None:
     """Route due rows to their workers, but only as many as can start: the rest wait in our tables, in order."""
     leases.reap()
-    lanes = [lane for lane in LANES.values() if due_rows(lane).exists()]
+    now = timezone.now()
+    lanes = [
+        lane
+        for lane in LANES.values()
+        if lane.model.is_in_use() and _any_due(lane.model)(now=now) and due_rows(lane).exists()
+    ]
     if not lanes:
         return
     with serialized(DISPATCH_LOCK):
@@ -76,7 +83,8 @@ def has_workers() -> bool:
 def run_task(lease_id: int) -> None:
     if lease := leases.start(lease_id):
         try:
-            perform(LANES[lease.lane], Run(lease_id))
+            lane = LANES[lease.lane]
+            perform(lane, Run(lease_id, take_more=lambda: take_more(lane, lease_id, _ready(lane))))
         except DatabaseFault:
             # The lease could not be ended. That of a dead process is reaped as soon as the database is back.
             raise SystemExit(1) from None
@@ -91,6 +99,15 @@ def perform(lane: Lane, run: Run) -> None:
         leases.end(run.lease_id)
 
 
+def take_more(lane: Lane, lease_id: int, due: QuerySet[Any], *, take_over: bool = False) -> list[int]:
+    # A row that may have killed its worker must not take others with it.
+    if not lane.takes_more or lane.rows().filter(lease=lease_id, suspect=True).exists() or not due.exists():
+        return []
+    with serialized(DISPATCH_LOCK):
+        rows = lane.rows().filter(pk__in=lane.next_batch(due, joining=True))
+        return leases.extend(lease_id, rows, take_over=take_over)
+
+
 def live_groups() -> QuerySet[WorkerGroup]:
     return WorkerGroup.objects.filter(seen_at__gt=timezone.now() - GROUP_TIMEOUT)
 
@@ -100,10 +117,16 @@ def due_rows(lane: Lane) -> QuerySet[Any]:
     return rows.filter(paused=False) if lane.model is Feed else rows
 
 
+@cache
+def _any_due(model: type[Work]) -> Prepared:
+    """Mostly nothing is due, and this says so in a twentieth of the time."""
+    return Prepared(lambda: model._default_manager.filter(due_at__lte=slot("now"), lease=None).values_list("pk")[:1])
+
+
 def _ready(lane: Lane) -> QuerySet[Any]:
     """Due, and on a site that will answer soon and that no other batch of this lane is waiting for."""
     rows = due_rows(lane)
-    if lane.model is not Preview:
+    if not lane.is_awaited:
         rows = rows.exclude(site__in=held_sites().values("name"))
     if lane.pace.interval:
         rows = rows.exclude(site__in=lane.model._default_manager.filter(lease__lane=lane.name).values("site"))

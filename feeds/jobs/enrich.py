@@ -26,7 +26,7 @@ def enrich(run: Run) -> None:
     requests = FullTextRequest.objects.filter(lease=run.lease_id).select_related(
         "entry__feed__furniture", "entry__body"
     )
-    run_batch(run, list(requests), _extract, _save, _fail)
+    run_batch(run, requests, _extract, _save, _fail)
 
 
 def _extract(request: FullTextRequest, visitor: Visitor) -> Article:

@@ -11,7 +11,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from feeds.archive.wishes import catch_up
-from feeds.jobs.dispatch import DISPATCH_LOCK, perform, start_now
+from feeds.jobs.dispatch import DISPATCH_LOCK, perform, start_now, take_more
 from feeds.jobs.lanes import LANES, Lane
 from feeds.models import (
     ArchiveRequest,
@@ -60,8 +60,7 @@ def poll_now(feed_ids: Collection[int], *, forced: bool, progress: Progress = la
 
 def enrich_now(feed_ids: Collection[int] | None, progress: Progress = lambda left: None) -> None:
     """Fetch the full text that is due, for these feeds or for all."""
-    requests = FullTextRequest.objects.all()
-    _drain(requests if feed_ids is None else requests.filter(entry__feed__in=feed_ids), progress)
+    _drain(FullTextRequest.objects.filter(_of_feeds(feed_ids)), progress)
 
 
 def enrich_entry_now(entry: Entry) -> bool:
@@ -79,8 +78,7 @@ def enrich_entry_now(entry: Entry) -> bool:
 def archive_now(feed_ids: Collection[int] | None, progress: Progress = lambda left: None) -> None:
     """Archive the pages that are due, for these feeds or for all."""
     catch_up()
-    requests = ArchiveRequest.objects.all()
-    _drain(requests if feed_ids is None else requests.filter(entry__feed__in=feed_ids), progress)
+    _drain(ArchiveRequest.objects.filter(_of_feeds(feed_ids)), progress)
 
 
 def embed_now(progress: Progress = lambda left: None) -> None:
@@ -95,17 +93,20 @@ def notify_now(progress: Progress = lambda left: None) -> None:
 
 def fetch_page(user: User, url: str, wanted: FetchSettings, *, rendered: bool) -> Preview:
     """A copy of a page to try selectors on. It is finished on return, unless it is waiting for a browser."""
+    lane = LANES["preview"]
     with transaction.atomic():
         preview = create_preview(user, url, wanted, page_only=True, needs_browser=rendered)
-        lane = LANES["preview"]
-        lease = leases.claim(lane.rows().filter(pk=preview.pk), lane.name, lane.queue)
-        started = lease and leases.start(lease.pk)
-    if started:
-        perform(lane, Run(started.pk))
+        lease = _seize(lane, [preview.pk])
+    if lease:
+        perform(lane, Run(lease.pk))
     preview.refresh_from_db()
     if not preview.is_finished:
         start_now(preview)
     return preview
+
+
+def _of_feeds(feed_ids: Collection[int] | None) -> Q:
+    return Q() if feed_ids is None else Q(entry__feed__in=feed_ids)
 
 
 def _drain(rows: QuerySet[Any], progress: Progress, later: int = 0) -> None:
@@ -132,16 +133,28 @@ def _drain(rows: QuerySet[Any], progress: Progress, later: int = 0) -> None:
 
 def _run_batch(lane: Lane, due: QuerySet[Any]) -> list[int]:
     """The keys of the rows that it worked on."""
+    unstarted = due.filter(Q(lease=None) | Q(lease__started_at=None))
     with serialized(DISPATCH_LOCK):
         running = Lease.objects.filter(queue=lane.queue).exclude(started_at=None)
         if lane.queue == Queue.RENDER and running.count() >= settings.RENDER_WORKERS:
             return []
-        keys = lane.next_batch(due.filter(Q(lease=None) | Q(lease__started_at=None)))
-        lease = leases.claim(lane.rows().filter(pk__in=keys), lane.name, lane.queue, take_over=True) if keys else None
-        if not (lease and leases.start(lease.pk)):
+        keys = lane.next_batch(unstarted)
+        if not (keys and (lease := _seize(lane, keys))):
             return []
-    perform(lane, Run(lease.pk, foreground=True))
+
+    def more() -> list[int]:
+        gained = take_more(lane, lease.pk, unstarted.exclude(pk__in=keys), take_over=True)
+        keys.extend(gained)
+        return gained
+
+    perform(lane, Run(lease.pk, foreground=True, take_more=more))
     return keys
+
+
+def _seize(lane: Lane, keys: list[int]) -> Lease | None:
+    """Claimed and started at once."""
+    lease = leases.claim(lane.rows().filter(pk__in=keys), lane.name, lane.queue, take_over=True)
+    return lease and leases.start(lease.pk)
 
 
 def _wait_for_workers(feeds: QuerySet[Feed]) -> None:

@@ -16,7 +16,7 @@ LOOK_AGAIN_IF_NONE = timedelta(days=3)
 
 
 def fetch_icons(run: Run) -> None:
-    run_batch(run, list(Icon.objects.filter(lease=run.lease_id).defer("data")), find_icon, _save, _fail)
+    run_batch(run, Icon.objects.filter(lease=run.lease_id).defer("data"), find_icon, _save, _fail)
 
 
 def _save(icon: Icon, picture: Page) -> None:

@@ -46,6 +46,10 @@ class Lane:
     is_greedy: bool = False
     # It asks no site for anything.
     is_local: bool = False
+    # Its rows are quick unless a server hangs, so a task that is left waiting for a few takes on more meanwhile.
+    takes_more: bool = False
+    # A user is waiting, and is told of a site's Retry-After rather than left to wait for it.
+    is_awaited: bool = False
 
     @property
     def work(self) -> Callable[[Run], None]:
@@ -58,8 +62,11 @@ class Lane:
     def rows(self) -> QuerySet[Any]:
         return self.model._default_manager.filter(self.condition())
 
-    def next_batch(self, rows: QuerySet[Any]) -> list[int]:
-        """The longest due, with no more of one site than get their turn while the batch waits."""
+    def next_batch(self, rows: QuerySet[Any], *, joining: bool = False) -> list[int]:
+        """The longest due, with no more of one site than get their turn while the batch waits.
+
+        A row that may have killed its worker makes a batch alone, so it is never `joining` one.
+        """
         per_site = max(1, PATIENCE_SECONDS // 2 // self.pace.interval) if self.pace.interval else self.batch
         per_site = 1 if self.is_greedy and self.pace.interval else per_site
         per_site = self.batch if self.is_local else per_site
@@ -67,7 +74,7 @@ class Lane:
         keys: list[int] = []
         window = _WINDOW if self.pace.interval and self.batch > 1 else self.batch
         for key, site, suspect in rows.order_by("due_at", "pk").values_list("pk", "site", "suspect")[:window]:
-            if suspect and not keys:
+            if suspect and not (keys or joining):
                 return [key]
             if not suspect and counts[site] < per_site and len(keys) < self.batch:
                 counts[site] += 1
@@ -96,11 +103,36 @@ def _to_embed() -> Q:
 LANES = {
     lane.name: lane
     for lane in (
-        Lane("preview", Queue.FETCH, Preview, lambda: Q(needs_browser=False), "previews.make_previews"),
-        Lane("preview-render", Queue.RENDER, Preview, lambda: Q(needs_browser=True), "previews.make_previews"),
-        Lane("xml", Queue.FETCH, Feed, lambda: Q(feed_type=Feed.Type.XML), "xml.poll_feeds", batch=50, reserve=1),
         Lane(
-            "spa", Queue.FETCH, Feed, lambda: _listings() & ~_needs_render(), "spa.poll_listings", batch=20, reserve=1
+            "preview", Queue.FETCH, Preview, lambda: Q(needs_browser=False), "previews.make_previews", is_awaited=True
+        ),
+        Lane(
+            "preview-render",
+            Queue.RENDER,
+            Preview,
+            lambda: Q(needs_browser=True),
+            "previews.make_previews",
+            is_awaited=True,
+        ),
+        Lane(
+            "xml",
+            Queue.FETCH,
+            Feed,
+            lambda: Q(feed_type=Feed.Type.XML),
+            "xml.poll_feeds",
+            batch=50,
+            reserve=1,
+            takes_more=True,
+        ),
+        Lane(
+            "spa",
+            Queue.FETCH,
+            Feed,
+            lambda: _listings() & ~_needs_render(),
+            "spa.poll_listings",
+            batch=20,
+            reserve=1,
+            takes_more=True,
         ),
         Lane(
             "spa-render",
@@ -111,10 +143,17 @@ LANES = {
         ),
         Lane("notify", Queue.FETCH, Notification, Q, "notify.send_notifications", batch=20, reserve=2),
         Lane(
-            "enrich", Queue.FETCH, FullTextRequest, lambda: Q(needs_browser=False), "enrich.enrich", batch=20, reserve=2
+            "enrich",
+            Queue.FETCH,
+            FullTextRequest,
+            lambda: Q(needs_browser=False),
+            "enrich.enrich",
+            batch=20,
+            reserve=2,
+            takes_more=True,
         ),
         Lane("enrich-render", Queue.RENDER, FullTextRequest, lambda: Q(needs_browser=True), "enrich.enrich", reserve=1),
-        Lane("icons", Queue.FETCH, Icon, Q, "icons.fetch_icons", batch=25, reserve=2),
+        Lane("icons", Queue.FETCH, Icon, Q, "icons.fetch_icons", batch=25, reserve=2, takes_more=True),
         Lane(
             "archive",
             Queue.FETCH,

@@ -21,7 +21,7 @@ RETRIES = (60, 5 * 60, 30 * 60, 2 * 3600, 8 * 3600)
 
 def send_notifications(run: Run) -> None:
     leased = Notification.objects.filter(lease=run.lease_id).select_related("destination__user")
-    run_batch(run, list(leased), _send, _finish, _fail)
+    run_batch(run, leased, _send, _finish, _fail)
 
 
 def _send(notification: Notification, visitor: Visitor) -> bool:

@@ -22,7 +22,7 @@ BUSY_RENDERER_TRIES = 3
 
 
 def make_previews(run: Run) -> None:
-    run_batch(run, list(Preview.objects.filter(lease=run.lease_id)), _survey, _save, _fail, paced=False)
+    run_batch(run, Preview.objects.filter(lease=run.lease_id), _survey, _save, _fail, paced=False)
 
 
 def _survey(preview: Preview, visitor: Visitor) -> Survey | Source:

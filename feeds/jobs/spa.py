@@ -30,18 +30,18 @@ def render_listings(run: Run) -> None:
 
 
 def poll_listings(run: Run, *, in_browser: bool = False) -> None:
-    feeds = list(Feed.objects.filter(lease=run.lease_id).prefetch_related("listing_rules"))
-    known = {feed.pk: known_items(feed) for feed in feeds}
+    feeds = Feed.objects.filter(lease=run.lease_id).prefetch_related("listing_rules")
 
     def poll(feed: Feed, visitor: Visitor) -> Poll:
         if not feed.is_listing:
             raise ScrapeError("Cancelled: this is a feed, which the SPA worker does not read.")
         if not feed.rules:
             raise ScrapeError("Cancelled: this listing has no rules. Add some to say where its posts are.")
+        known = visitor.in_database(lambda: known_items(feed))
         with naming_barriers():
             if in_browser:
-                return _by_best_renderer(feed, visitor, known[feed.pk])
-            return _by_endpoint(feed, visitor) if feed.endpoint else _by_http(feed, visitor, known[feed.pk])
+                return _by_best_renderer(feed, visitor, known)
+            return _by_endpoint(feed, visitor) if feed.endpoint else _by_http(feed, visitor, known)
 
     run_batch(run, feeds, poll, record_success, record_failure)
 

@@ -11,6 +11,7 @@ from django_q.models import Schedule, Task
 from feeds.jobs.dispatch import GROUP_TIMEOUT
 from feeds.models import (
     ArchiveRequest,
+    EntryCount,
     Feed,
     FeedEvent,
     FullTextRequest,
@@ -20,6 +21,7 @@ from feeds.models import (
     RobotsFile,
     Site,
     Snapshot,
+    Subscription,
     WorkerGroup,
 )
 from feeds.search import index
@@ -69,6 +71,7 @@ def prune() -> None:
     WorkerGroup.objects.filter(seen_at__lt=now - GROUP_TIMEOUT).delete()
     # Those of a user who was deleted.
     Feed.objects.filter(subscriptions=None).delete()
+    EntryCount.objects.exclude(subscription__in=Subscription.objects.values("pk")).delete()
     Icon.objects.filter(feeds=None).delete()
     purge()
     index.tidy()

@@ -14,7 +14,7 @@ from scrapers.syndication.parse import parse_feed
 
 
 def poll_feeds(run: Run) -> None:
-    run_batch(run, list(Feed.objects.filter(lease=run.lease_id)), _fetch, store_poll, record_failure, digest=_parse)
+    run_batch(run, Feed.objects.filter(lease=run.lease_id), _fetch, store_poll, record_failure, digest=_parse)
 
 
 def _fetch(feed: Feed, visitor: Visitor) -> Response:

@@ -1,4 +1,5 @@
 from feeds.models.archive import ArchivedPage, ArchiveRequest, Capture, WarcFile
+from feeds.models.counting import EntryCount
 from feeds.models.entry import Entry, EntryBody, FullTextRequest
 from feeds.models.feed import Feed, FeedEvent
 from feeds.models.filter import Filter
@@ -32,6 +33,7 @@ __all__ = [
     "EmbeddingRequest",
     "Entry",
     "EntryBody",
+    "EntryCount",
     "EntryState",
     "FailedAttempt",
     "Feed",

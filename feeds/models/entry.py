@@ -5,6 +5,7 @@ from feeds.models.work import Work
 
 # More than the widest list shows.
 SUMMARY_LENGTH = 200
+IDENTITY_COLUMNS = ("guid_hash", "url_hash", "title_hash", "text_hash", "date_hash")
 
 
 class Recognisable(models.Model):
@@ -44,7 +45,8 @@ class Entry(Recognisable):
     class Meta:
         verbose_name_plural = "entries"
         indexes = [
-            models.Index(fields=["feed", "date"], name="entry_by_feed"),
+            # With the hashes, so that looking for an item among years of entries reads a few pages, not one for each.
+            models.Index(fields=["feed", "date", "fingerprint", *IDENTITY_COLUMNS], name="entry_by_feed"),
             models.Index(fields=["held_until"], condition=models.Q(held_until__isnull=False), name="entry_held"),
         ]
 

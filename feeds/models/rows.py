@@ -1,6 +1,6 @@
-"""Queries for the polling path, where building model instances and compiling queries would cost more than all else."""
+"""Writes for the polling path, where building model instances and compiling queries would cost more than all else."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -47,28 +47,6 @@ def insert_instances(instances: Sequence[Model]) -> None:
         keys = insert_rows(model, [{name: getattr(instance, name) for name in names} for instance in instances])
         for instance, key in zip(instances, keys, strict=True):
             instance.pk, instance._state.adding, instance._state.db = key, False, DEFAULT_DB_ALIAS
-
-
-def select_rows(
-    model: type[Model],
-    columns: Sequence[str],
-    where: Mapping[str, Collection[int]],
-    any_of: Mapping[str, Collection[int]] | None = None,
-    ending: str = "",
-) -> list[tuple[Any, ...]]:
-    """Where each column of `where`, and at least one of `any_of`, has one of its values. Columns are plain SQL."""
-
-    def tests(wanted: Mapping[str, Collection[int]]) -> Iterator[str]:
-        return (f"{name} IN ({', '.join(f'{key:d}' for key in keys) or 'NULL'})" for name, keys in wanted.items())
-
-    condition = " AND ".join([*tests(where), *([f"({' OR '.join(tests(any_of))})"] if any_of else [])])
-    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
-        cursor.execute(f"SELECT {', '.join(columns)} FROM {model._meta.db_table} WHERE {condition} {ending}")
-        return list(cursor.fetchall())
-
-
-def has_rows(model: type[Model], **where: Collection[int]) -> bool:
-    return bool(select_rows(model, ["1"], where, ending="LIMIT 1"))
 
 
 def update_row(model: type[Model], where: Mapping[str, int], changes: Mapping[str, Any]) -> bool:

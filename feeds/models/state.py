@@ -53,7 +53,6 @@ class EntryState(models.Model):
             Index(fields=["user", "entry", "story", "hidden"], condition=Q(hidden=False), name="state_by_arrival"),
             Index(fields=["subscription", "date", "entry"], name="state_by_subscription"),
             Index(fields=["user", "date", "entry", "story"], condition=UNREAD, name="state_unread"),
-            Index(fields=["user", "subscription"], condition=UNREAD, name="state_unread_counts"),
             Index(fields=["user", "date", "entry"], condition=Q(starred=True), name="state_starred"),
             # None is null. The condition keeps SQLite from taking this index for a query that names only the user.
             Index(fields=["user", "changed_at"], condition=Q(changed_at__isnull=False), name="state_by_change"),

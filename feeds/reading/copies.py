@@ -9,11 +9,13 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from feeds.models import Entry, EntryState, Feed, ImportedEntry
-from feeds.models.rows import has_rows
+from feeds.models.prepared import Prepared, slot
 from scrapers.markup.links import url_key
 
 # Besides the link, this many of GUID, title, text, date and feed must agree: aggregators link to others' posts.
 SIGNS_NEEDED = 2
+
+_any_import = Prepared(lambda: ImportedEntry.objects.filter(user=slot("user")).values_list("pk")[:1])
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,7 @@ def pair(copies: Mapping[int, Traits], entries: Mapping[int, Traits]) -> Iterato
 
 def replace_copies(user_ids: Collection[int], dates: Mapping[int, datetime]) -> None:
     """`dates` has, by their ids, the entries that these users have just been given."""
-    importers = [user_id for user_id in set(user_ids) if has_rows(ImportedEntry, user_id=[user_id])]
+    importers = [user_id for user_id in set(user_ids) if _any_import(user=user_id)]
     if not importers:
         return
     arrivals = Entry.objects.filter(pk__in=dates).exclude(feed__feed_type=Feed.Type.IMPORTED)

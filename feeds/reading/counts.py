@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import Any
 
-from django.db.models import Count, Func, IntegerField, OuterRef, QuerySet, Subquery
+from django.db.models import Count, Func, IntegerField, QuerySet
 
-from feeds.models import EntryState, User
-from feeds.reading.folders import FolderNode, Membership
-from feeds.reading.plain_rows import plain_rows
+from feeds.models import EntryCount, User
+from feeds.models.prepared import Prepared, slot
+from feeds.reading.folders import FolderNode, memberships
 from feeds.reading.stories import surplus
 from feeds.reading.timeline import Stream, shown, states_in
 
@@ -32,38 +33,53 @@ class Counts:
 def members_of(user: User) -> Mapping[int, set[int]]:
     """The ids of the subscriptions that are directly in each folder."""
     members = defaultdict(set)
-    pairs = Membership.objects.filter(folder__user=user).values_list("folder", "subscription")
-    for folder, subscription in plain_rows(pairs):
+    for folder, subscription in memberships(user=user.pk):
         members[folder].add(subscription)
     return members
 
 
 def unread_by_subscription(user: User) -> dict[int, int]:
-    return _by_subscription(user, shown().filter(user=user, read=False))
-
-
-def unread_total(user: User) -> int:
-    """The length of the unread list, in half the time that counting it takes."""
-    unread = shown().filter(user=user, read=False)
-    repeats = sum(stories * (len(group) - 1) for group, stories in surplus(unread).items())
-    # The bound is always met, and leads SQLite to the narrowest index.
-    return unread.filter(subscription__gt=0).count() - repeats
+    return _summed(_unread(user=user.pk))
 
 
 def read_by_subscription(user: User) -> dict[int, int]:
-    return _by_subscription(user, shown().filter(read=True))
+    return _summed(_read(user=user.pk))
 
 
-def _by_subscription(user: User, states: QuerySet[EntryState]) -> dict[int, int]:
-    # A count for each is a third quicker than GROUP BY, which compares every row with the one before.
-    own = states.filter(subscription=OuterRef("pk"))
-    totals = user.subscriptions.values_list("pk", Subquery(own.values(total=_COUNT)))
-    return {key: total for key, total in plain_rows(totals) if total}
+def unread_total(user: User) -> int:
+    """The length of the unread list, without counting it."""
+    repeats = sum(stories * (len(group) - 1) for group, stories in surplus(user).items())
+    return int(_unread_in_all(user=user.pk)[0][0]) - repeats
+
+
+def _counts() -> QuerySet[EntryCount]:
+    return EntryCount.objects.filter(subscription__user=slot("user"))
+
+
+_unread = Prepared(lambda: _counts().exclude(unread=0).values_list("subscription", "unread"))
+_read = Prepared(lambda: _counts().exclude(read=0).values_list("subscription", "read"))
+_unread_in_all = Prepared(lambda: _counts().values_list(Func("unread", template="COALESCE(SUM(%(expressions)s), 0)")))
+_starred = Prepared(
+    # The bound is always met, and leads SQLite to the index of the starred.
+    lambda: shown().filter(user=slot("user"), starred=True, date__lt=_END_OF_TIME).values_list(_COUNT)
+)
+
+
+@Prepared
+def _labelled() -> QuerySet[Any, Any]:
+    return shown().filter(labels__user=slot("user"), read=False).values_list("labels").annotate(total=Count("*"))
+
+
+def _summed(rows: list[tuple[int, int]]) -> dict[int, int]:
+    totals: dict[int, int] = {}
+    for key, part in rows:
+        totals[key] = totals.get(key, 0) + part
+    return {key: total for key, total in totals.items() if total}
 
 
 def count(user: User, tree: tuple[FolderNode, ...], members: Mapping[int, set[int]]) -> Counts:
     unread = unread_by_subscription(user)
-    shared = surplus(shown().filter(user=user, read=False))
+    shared = surplus(user)
     folders = {}
 
     def stories_in(inside: set[int]) -> int:
@@ -79,13 +95,11 @@ def count(user: User, tree: tuple[FolderNode, ...], members: Mapping[int, set[in
 
     for node in tree:
         gather(node)
-    labelled = shown().filter(labels__user=user, read=False)
     return Counts(
         subscriptions=unread,
         folders=folders,
-        labels=dict(labelled.values_list("labels").annotate(total=Count("*"))),
+        labels=dict(_labelled(user=user.pk)),
         unread=stories_in(set(unread)),
         today=states_in(user, Stream.TODAY).filter(read=False).count(),
-        # The bound is always met, and leads SQLite to the index of the starred.
-        starred=states_in(user, Stream.STARRED).filter(date__lt=_END_OF_TIME).count(),
+        starred=_starred(user=user.pk)[0][0],
     )

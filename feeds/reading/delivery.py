@@ -6,17 +6,19 @@ from datetime import datetime
 from django.db import DEFAULT_DB_ALIAS
 
 from feeds.models import EntryState, Subscription
-from feeds.models.rows import insert_rows, select_rows
+from feeds.models.prepared import Prepared, slot
+from feeds.models.rows import insert_rows
 from feeds.reading.copies import replace_copies
 from feeds.reading.filters import filter_arrivals
 from feeds.reading.stories import fold
 
+_COLUMNS = ("id", "user_id", "feed_id")
+_subscribers = Prepared(lambda: Subscription.objects.filter(feed=slot("feed")).values_list(*_COLUMNS))
+
 
 def subscribers_of(feed_id: int) -> list[Subscription]:
     """With only what delivery needs. Any other field is loaded if it is read."""
-    columns = ["id", "user_id", "feed_id"]
-    rows = select_rows(Subscription, columns, {"feed_id": [feed_id]})
-    return [Subscription.from_db(DEFAULT_DB_ALIAS, columns, row) for row in rows]
+    return [Subscription.from_db(DEFAULT_DB_ALIAS, _COLUMNS, row) for row in _subscribers(feed=feed_id)]
 
 
 def deliver(subscriptions: Iterable[Subscription], dates: Mapping[int, datetime]) -> None:

@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from feeds.models import Entry, EntryState, Filter, Subscription, User
-from feeds.models.rows import has_rows
+from feeds.models.prepared import Prepared, slots
 from feeds.reading.filter_actions import Effect, effects_of
 from feeds.search import index
 from feeds.search.conditions import Conditions
@@ -27,11 +27,13 @@ _CHUNK = 500
 # The ids of the states that each effect is due to.
 Due = dict[Effect, set[int]]
 
+_any_filter = Prepared(lambda: Filter.objects.filter(user__in=slots("users")).values_list("pk")[:1])
+
 
 def filter_arrivals(subscriptions: Sequence[Subscription], entry_ids: Sequence[int]) -> None:
     """The entries are indexed and have their states. Each filter sees them as they came, so order is of no account."""
     user_ids = {one.user_id for one in subscriptions}
-    if user_ids and entry_ids and has_rows(Filter, user_id=user_ids):
+    if user_ids and entry_ids and _any_filter(users=user_ids):
         index.flush()
         rules = _active(user_ids)
         for start in range(0, len(entry_ids), _CHUNK):

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from feeds.models import Folder, Subscription, User
 from feeds.models.locks import serialized
+from feeds.models.prepared import Prepared, slot
 from feeds.reading.names import NameRefused, clean_name
 from scrapers.syndication.opml import MAX_FOLDER_DEPTH
 from scrapers.syndication.outline import FolderPath
@@ -105,10 +106,15 @@ def delete_folder(folder: Folder) -> None:
         folder.delete()
 
 
+memberships = Prepared(
+    lambda: Membership.objects.filter(folder__user=slot("user")).values_list("folder", "subscription")
+)
+
+
 def folders_of(user: User) -> defaultdict[int, list[int]]:
     """The ids of its folders, for the id of each subscription."""
     folders = defaultdict(list)
-    for subscription, folder in Membership.objects.filter(folder__user=user).values_list("subscription", "folder"):
+    for folder, subscription in memberships(user=user.pk):
         folders[subscription].append(folder)
     return folders
 

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 from urllib.parse import urlsplit
 
 from feeds.models import Feed, Subscription, User
-from feeds.reading.plain_rows import plain_rows
+from feeds.models.prepared import Prepared, slot
 
 _COLUMNS = ("id", "title", "feed__title", "feed__url", "feed__icon", "feed__icon__media_type", "feed__state", "paused")
 # These need the user, or soon may. A feed that is only waiting for its turn does not.
@@ -36,7 +36,9 @@ def origin_columns(prefix: str = "") -> list[str]:
     return [prefix + name for name in _COLUMNS]
 
 
+_origins = Prepared(lambda: Subscription.objects.filter(user=slot("user")).values_list(*_COLUMNS))
+
+
 def origins_of(user: User) -> list[Origin]:
     """By name."""
-    rows = Subscription.objects.filter(user=user).values_list(*_COLUMNS)
-    return sorted(starmap(Origin.of, plain_rows(rows)), key=lambda origin: origin.name.casefold())
+    return sorted(starmap(Origin.of, _origins(user=user.pk)), key=lambda origin: origin.name.casefold())

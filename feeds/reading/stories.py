@@ -6,14 +6,18 @@ unsubscribing from one feed or hiding one copy simply lets the next appear.
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from feeds.models import EntryState, Twin, User
-from feeds.models.rows import has_rows
+from feeds.models.prepared import Prepared, slot, slots
+from feeds.models.state import UNREAD
 from feeds.reading.marks import mark_read
 from feeds.reading.origins import Origin, origin_columns
+
+_any_twin = Prepared(lambda: Twin.objects.filter(entry__in=slots("entries")).values_list("pk")[:1])
 
 
 def once(states: QuerySet[EntryState], among: QuerySet[EntryState]) -> QuerySet[EntryState]:
@@ -23,7 +27,7 @@ def once(states: QuerySet[EntryState], among: QuerySet[EntryState]) -> QuerySet[
 
 def fold(entry_ids: Collection[int]) -> None:
     """For each user who has one of these entries and a twin of it, make the two one story."""
-    if has_rows(Twin, entry_id=entry_ids):
+    if _any_twin(entries=entry_ids):
         _fold(Twin.objects.filter(entry__in=entry_ids), User.objects.filter(fold_duplicates=True))
 
 
@@ -35,10 +39,16 @@ def apply_preference(user: User) -> None:
         _fold(Twin.objects.filter(entry__states__user=user), User.objects.filter(pk=user.pk))
 
 
-def surplus(unread: QuerySet[EntryState]) -> Mapping[frozenset[int], int]:
+@Prepared
+def _unread_stories() -> QuerySet[Any, Any]:
+    unread = EntryState.objects.filter(UNREAD, user=slot("user"))
+    return unread.filter(story__isnull=False).values_list("story", "subscription")
+
+
+def surplus(user: User) -> Mapping[frozenset[int], int]:
     """For each set of subscriptions that share unread stories, how many they share."""
     carriers = defaultdict(set)
-    for story, subscription_id in unread.filter(story__isnull=False).values_list("story", "subscription"):
+    for story, subscription_id in _unread_stories(user=user.pk):
         carriers[story].add(subscription_id)
     return Counter(frozenset(group) for group in carriers.values() if len(group) > 1)
 

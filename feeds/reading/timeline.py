@@ -9,9 +9,9 @@ from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from feeds.models import EntryState, Folder, Label, Subscription, User
+from feeds.models.prepared import written_out
 from feeds.reading.folders import Membership, with_descendants
 from feeds.reading.origins import Origin, origin_columns
-from feeds.reading.plain_rows import written_out
 from feeds.reading.stories import once, sources_of
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)

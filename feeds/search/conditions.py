@@ -8,14 +8,14 @@ from operator import or_
 from typing import Any, TypeGuard
 
 from django.db.models import BigIntegerField, F, Func, Lookup, Q, QuerySet
-from django.db.models.expressions import RawSQL
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from feeds.models import Entry, EntryState, Label, Subscription
+from feeds.models.prepared import written_out
 from feeds.reading.folders import Membership, folder_tree, walk
 from feeds.reading.timeline import Labelling
-from feeds.search.documents import Match, listed
+from feeds.search.documents import Match
 from feeds.search.index import engine
 from feeds.search.query import IS_HIDDEN, Fact, Field, Phrase, Query, QueryError, Status, Term, Words
 from feeds.search.words import words_of
@@ -89,7 +89,7 @@ class Conditions:
         own = EntryState.objects.alias(owner=_Unindexed("user_id", output_field=BigIntegerField())).filter(
             owner=self.user_id
         )
-        return own.filter(*self.costly(among), entry__in=RawSQL(listed(among), []))
+        return own.filter(*self.costly(among), entry__in=written_out(among))
 
     def costly(self, among: Collection[int] | None = None) -> list[Q]:
         """As much as possible goes into one question to the index, which then skips along the rarest word."""

@@ -39,11 +39,6 @@ class Match:
     forbidden: tuple[Phrase, ...] = ()
 
 
-def listed(ids: Iterable[int]) -> str:
-    """For `IN (…)`. As parameters, a few thousand would take longer to prepare than the query takes to run."""
-    return ", ".join([f"{key:d}" for key in ids]) or "NULL"
-
-
 def stored_documents(entry_ids: Collection[int]) -> list[Document]:
     entries = Entry.objects.filter(pk__in=entry_ids)
     rows = entries.values_list("pk", "title", "author", "body__full_html", "body__feed_html")

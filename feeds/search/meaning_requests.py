@@ -7,7 +7,7 @@ from django.db import connection
 from django.utils import timezone
 
 from feeds.models import EmbeddingRequest, Lease
-from feeds.search.documents import listed
+from feeds.models.prepared import listed
 from scrapers.extensions import EMBEDDERS
 from scrapers.markup.fingerprints import fingerprint
 

@@ -10,7 +10,8 @@ from django.db.models.expressions import RawSQL
 
 from feeds.models import SearchDocument
 from feeds.models.locks import serialized
-from feeds.search.documents import INDEX_LOCK, Document, Match, listed, stored_documents
+from feeds.models.prepared import listed
+from feeds.search.documents import INDEX_LOCK, Document, Match, stored_documents
 from feeds.search.query import MAX_WORD_LENGTH, Phrase
 
 # No query can ask for a longer word, even with its sign and an ending, and PostgreSQL refuses very long ones.

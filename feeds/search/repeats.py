@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from feeds.models import EntryState
-from feeds.reading.plain_rows import written_out
+from feeds.models.prepared import written_out
 from feeds.search.conditions import Conditions
 
 

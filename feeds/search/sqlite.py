@@ -11,7 +11,8 @@ from django.db import connection, transaction
 from django.db.models.expressions import RawSQL
 
 from feeds.models import SearchDocument
-from feeds.search.documents import Document, Match, listed, stored_documents
+from feeds.models.prepared import listed
+from feeds.search.documents import Document, Match, stored_documents
 from feeds.search.query import Phrase
 
 _LIVE, _DRAFT = "feeds_words", "feeds_words_draft"

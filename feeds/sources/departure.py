@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from feeds.models import Entry, EntryState, Feed, Subscription, User
 from feeds.models.cascade import delete_unloaded
 from feeds.models.locks import ENTRIES_LOCK, serialized
-from feeds.reading.plain_rows import written_out
+from feeds.models.prepared import written_out
 from feeds.sources.subscriptions import unfollow
 
 # Rows for one transaction. All at once would keep every other writer waiting.

@@ -3,7 +3,8 @@
 from contextlib import suppress
 
 from feeds.models import Icon
-from feeds.models.rows import insert_rows, select_rows
+from feeds.models.prepared import Prepared, slot
+from feeds.models.rows import insert_rows
 from feeds.sources.visitor import Visitor
 from scrapers.errors import Deferred, ScrapeError
 from scrapers.markup.fingerprints import fingerprint
@@ -17,11 +18,13 @@ MAX_ICON_BYTES = 200 * 1024
 MAX_CANDIDATES = 3
 SECONDS = 10
 
+_known = Prepared(lambda: Icon.objects.filter(url_hash=slot("url_hash")).values_list("pk"))
+
 
 def icon_for(icon_url: str, site_url: str) -> int:
     """The id of the icon's row, which falls due if it is new."""
     url = icon_url or origin_of(site_url) + "/"
-    if known := select_rows(Icon, ["id"], {"url_hash": [fingerprint(url)]}):
+    if known := _known(url_hash=fingerprint(url)):
         return int(known[0][0])
     row = {"url": url, "url_hash": fingerprint(url), "site": site_of(url), "home_url": origin_of(site_url) + "/"}
     return insert_rows(Icon, [row])[0]

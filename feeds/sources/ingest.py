@@ -8,24 +8,22 @@ from typing import Any
 from django.utils import timezone
 
 from feeds.archive.wishes import request_for_arrivals
-from feeds.models import Entry, EntryBody, EntryState, Feed, Tombstone
-from feeds.models.entry import SUMMARY_LENGTH
+from feeds.models import Entry, EntryBody, EntryState, Feed
+from feeds.models.entry import IDENTITY_COLUMNS, SUMMARY_LENGTH
 from feeds.models.locks import ENTRIES_LOCK, serialized
-from feeds.models.rows import insert_rows, select_rows, update_row
+from feeds.models.rows import insert_rows, update_row
 from feeds.reading.delivery import deliver, subscribers_of
 from feeds.search import index
 from feeds.search.documents import Document
 from feeds.sources.full_text import request_again, request_for_new
 from feeds.sources.identity import Identity, match
+from feeds.sources.known import likely_entries
 from feeds.sources.twins import Telling, find_twins
 from scrapers.items import Item
 from scrapers.markup.links import without_tracking
 from scrapers.markup.text import plain_text, shorten
 
-IDENTITY_COLUMNS = ("guid_hash", "url_hash", "title_hash", "text_hash", "date_hash")
 MAX_TITLE_LENGTH = 1000
-# With more changed items than this, it is cheaper to read all the feed's identities than to ask for the likely ones.
-_MAX_LOOKUPS = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +53,7 @@ def ingest(feed: Feed, incoming: Sequence[Incoming], unchanged: Collection[int])
         return []
     with serialized(ENTRIES_LOCK):
         identities = [one.identity for one in incoming]
-        rows, last = _likely_entries(feed, identities), feed.fingerprints
+        rows, last = likely_entries(feed, identities), feed.fingerprints
         stored = {key: Identity(*identity) for key, _, *identity in rows}
         fingerprints = {key: mark for key, mark, *_ in rows}
         matches = match(
@@ -89,18 +87,6 @@ def _share_inherited(feed: Feed, entry_ids: list[int]) -> None:
     inherited = Entry.objects.filter(pk__in=entry_ids, arrived__lte=feed.moved_at)
     for subscription in subscribers_of(feed.pk) if inherited.exists() else ():
         deliver([subscription], dict(inherited.exclude(states__user=subscription.user_id).values_list("pk", "date")))
-
-
-def _likely_entries(feed: Feed, identities: list[Identity]) -> list[tuple[int, ...]]:
-    """Each is an id, a fingerprint and an identity. That of a tombstone has a negative id."""
-    own, likely = {"feed_id": [feed.pk]}, {}
-    if len(identities) <= _MAX_LOOKUPS:
-        by_column = zip(IDENTITY_COLUMNS, zip(*identities, strict=True), strict=True)
-        likely = {column: set(values) - {0} for column, values in by_column}
-    rows = select_rows(Entry, ("id", "fingerprint", *IDENTITY_COLUMNS), own, likely)
-    if feed.has_tombstones:
-        rows += select_rows(Tombstone, ("-id", "fingerprint", *IDENTITY_COLUMNS), own, likely)
-    return rows
 
 
 def add_new(feed: Feed, new: list[Incoming], *, in_backlog: bool = False) -> list[int]:

@@ -2,7 +2,7 @@
 
 import os
 import socket
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -30,19 +30,33 @@ class Run:
     foreground: bool = False
     # Under which its fetches are logged and counted.
     lane: str = ""
+    # Adds the next batch of due rows to the lease, and gives their keys.
+    take_more: Callable[[], list[int]] = list
 
 
 def claim(rows: QuerySet[Any], lane: str, queue: Queue, *, take_over: bool = False) -> Lease | None:
     """Lease those of the rows that are free, or with `take_over` queued but not started. None if there are none."""
-    free = Q(lease=None)
-    if take_over:
-        free |= Q(lease__in=Lease.objects.filter(started_at=None))
     with transaction.atomic():
-        # Waiting for a row that a user's bulk change has locked could deadlock with it.
-        keys = list(rows.filter(free).select_for_update(skip_locked=True, of=("self",)).values_list("pk", flat=True))
+        keys = _lock_free(rows, take_over)
         lease = Lease.objects.create(lane=lane, queue=queue) if keys else None
         rows.model._default_manager.filter(pk__in=keys).update(lease=lease)
     return lease
+
+
+@transaction.atomic
+def extend(lease_id: int, rows: QuerySet[Any], *, take_over: bool = False) -> list[int]:
+    """Like `claim`, for a lease that is under way. Returns the keys of the rows that it gained."""
+    keys = _lock_free(rows, take_over) if Lease.objects.filter(pk=lease_id).select_for_update().exists() else []
+    rows.model._default_manager.filter(pk__in=keys).update(lease=lease_id)
+    return keys
+
+
+def _lock_free(rows: QuerySet[Any], take_over: bool) -> list[int]:
+    free = Q(lease=None)
+    if take_over:
+        free |= Q(lease__in=Lease.objects.filter(started_at=None))
+    # Waiting for a row that a user's bulk change has locked could deadlock with it.
+    return list(rows.filter(free).select_for_update(skip_locked=True, of=("self",)).values_list("pk", flat=True))
 
 
 def start(lease_id: int) -> Lease | None:

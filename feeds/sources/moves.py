@@ -5,11 +5,11 @@ from django.utils import timezone
 
 from feeds.archive.wishes import carry_over
 from feeds.models import Entry, Feed, FeedEvent, Subscription
+from feeds.models.entry import IDENTITY_COLUMNS
 from feeds.models.locks import ENTRIES_LOCK, serialized
 from feeds.reading.copies import repoint
 from feeds.reading.delivery import deliver
 from feeds.sources.identity import Identity, match
-from feeds.sources.ingest import IDENTITY_COLUMNS
 from feeds.sources.wishes import apply_wishes
 from scrapers.markup.fingerprints import fingerprint
 

@@ -7,10 +7,10 @@ from django.utils import timezone
 
 from feeds.archive.wishes import carry_over
 from feeds.models import Entry, EntryBody, EntryState, Feed, FullTextRequest, Subscription, Tombstone
+from feeds.models.entry import IDENTITY_COLUMNS
 from feeds.models.locks import ENTRIES_LOCK, serialized
 from feeds.models.rows import update_row
 from feeds.search import index
-from feeds.sources.ingest import IDENTITY_COLUMNS
 from feeds.sources.rule_changes import keep_snapshot, store_rules
 from feeds.sources.wishes import apply_wishes
 from scrapers.listing.rules import Rules

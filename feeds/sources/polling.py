@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from feeds.models import Entry, Feed, FeedEvent
 from feeds.models.locks import ENTRIES_LOCK, serialized
-from feeds.models.rows import insert_rows, select_rows, update_row
+from feeds.models.prepared import Prepared, slot
+from feeds.models.rows import insert_rows, update_row
 from feeds.notifications.events import announce_break
 from feeds.sources import intervals
 from feeds.sources.icons import icon_for
@@ -175,12 +177,13 @@ def _document_changes(feed: Feed, document: ParsedFeed) -> dict[str, Any]:
     return changes
 
 
+@Prepared
+def _newest_dates() -> QuerySet[Any, Any]:
+    return Entry.objects.filter(feed=slot("feed")).order_by("-date").values_list("date")[: intervals.RHYTHM_ENTRIES]
+
+
 def _learn_rhythm(feed: Feed) -> dict[str, Any]:
-    newest = f"ORDER BY date DESC LIMIT {intervals.RHYTHM_ENTRIES}"
-    # SQLite gives them back with no zone.
-    dates = [
-        date.replace(tzinfo=UTC) for (date,) in select_rows(Entry, ["date"], {"feed_id": [feed.pk]}, ending=newest)
-    ]
+    dates = [date for (date,) in _newest_dates(feed=feed.pk)]
     feed.last_posted_at, feed.post_gap = dates[0], intervals.typical_gap(dates)
     return {"last_posted_at": feed.last_posted_at, "post_gap": feed.post_gap}
 

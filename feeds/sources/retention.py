@@ -8,8 +8,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from feeds.models import Entry, EntryState, Feed, Tombstone
+from feeds.models.entry import IDENTITY_COLUMNS
 from feeds.models.locks import ENTRIES_LOCK, serialized
-from feeds.sources.ingest import IDENTITY_COLUMNS
 
 # Removed in one transaction, for which other writers wait.
 BATCH = 200

@@ -66,6 +66,9 @@ class Visitor:
         self._waited: dict[int, float] = {}
 
     def __enter__(self) -> Self:
+        if self._remember:
+            # Here, a batch that is soon over needs no second connection.
+            self._read_holds()
         return self
 
     def __exit__(self, *error: object) -> None:
@@ -168,10 +171,13 @@ class Visitor:
 
     def _check_hold(self, site: str) -> None:
         if time.monotonic() > self._holds_expire:
-            self._holds = self.in_database(lambda: dict(pacing.held_sites().values_list("name", "held_until")))
-            self._holds_expire = time.monotonic() + _HOLDS_SECONDS
+            self.in_database(self._read_holds)
         if (until := self._holds.get(site)) and (seconds := (until - timezone.now()).total_seconds()) > 0:
             raise Deferred(f"{site} asked SlashFeed to wait until {until:%Y-%m-%d %H:%M} UTC.", seconds)
+
+    def _read_holds(self) -> None:
+        self._holds = dict(pacing.held_sites().values_list("name", "held_until"))
+        self._holds_expire = time.monotonic() + _HOLDS_SECONDS
 
     def in_database(self, query: Callable[[], T]) -> T:
         """Run a query from any of the threads that use this visitor."""

@@ -1,6 +1,7 @@
 """The one client for every request to a site."""
 
 import io
+import ssl
 import time
 from collections.abc import Callable, Mapping
 from contextlib import closing
@@ -42,10 +43,10 @@ class Request:
 class Client:
     """Safe to share between threads. It keeps no cookies from one request to the next."""
 
-    def __init__(self, guard: Guard, proxy_url: str = "") -> None:
+    def __init__(self, guard: Guard, proxy_url: str = "", tls: ssl.SSLContext | None = None) -> None:
         self.guard = guard
         self.proxy_url = proxy_url
-        self._transport = guarded_transport(guard, proxy_url)
+        self._transport = guarded_transport(guard, proxy_url, tls)
 
     def close(self) -> None:
         self._transport.close()

@@ -8,7 +8,7 @@ from publicsuffixlist import PublicSuffixList
 
 
 @cache
-def _suffixes() -> PublicSuffixList:
+def suffixes() -> PublicSuffixList:
     return PublicSuffixList()
 
 
@@ -26,7 +26,7 @@ def _site_of_host(host: str) -> str:
         return str(ip_address(host))
     except ValueError:
         ascii_host = host.encode("idna").decode()
-        return str(_suffixes().privatesuffix(ascii_host) or ascii_host)[:255]
+        return str(suffixes().privatesuffix(ascii_host) or ascii_host)[:255]
 
 
 def origin_of(url: str) -> str:

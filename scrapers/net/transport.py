@@ -19,9 +19,9 @@ CONNECT_SECONDS = 8
 _LIMITS = httpx.Limits(max_connections=None, max_keepalive_connections=4)
 
 
-def guarded_transport(guard: Guard, proxy_url: str) -> httpx.HTTPTransport:
+def guarded_transport(guard: Guard, proxy_url: str, tls: ssl.SSLContext | None) -> httpx.HTTPTransport:
     """With a proxy every connection goes to the proxy, which may be private: the caller checks each target."""
-    transport = httpx.HTTPTransport(limits=_LIMITS, proxy=proxy_url or None)
+    transport = httpx.HTTPTransport(tls or True, limits=_LIMITS, proxy=proxy_url or None)
     # httpx has no public way to pass a backend. The guard's tests fail if this attribute goes.
     transport._pool._network_backend = _Backend(None if proxy_url else guard)
     return transport

@@ -13,7 +13,14 @@ from django.db import connection
 from django.db.models import AutoField, BinaryField, DateTimeField, Field, Model
 
 # These say who is doing what at this moment, or are rebuilt from the rest.
-_LEFT_OUT = ("django_q_", "feeds_lease", "feeds_workergroup", "feeds_searchdocument", "feeds_embedding")
+_LEFT_OUT = (
+    "django_q_",
+    "feeds_lease",
+    "feeds_workergroup",
+    "feeds_searchdocument",
+    "feeds_embedding",
+    "feeds_entrycount",
+)
 _ROWS_AT_ONCE = 500
 
 Table = type[Model]

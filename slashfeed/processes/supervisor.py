@@ -13,6 +13,7 @@ from django.db import close_old_connections
 
 from feeds.jobs.dispatch import dispatch
 from feeds.jobs.upkeep import start_clock
+from feeds.models import Queue
 from feeds.sources import leases
 from slashfeed.processes.child import Child
 from slashfeed.processes.presence import using_data_folder
@@ -72,6 +73,8 @@ def _tend(child: Child) -> None:
         wanted = child.is_wanted()
         if child.pid and child.is_stalled():
             logger.warning("%s have stopped taking tasks. Restarting.", child.name)
+            child.stop()
+        if child.queue == Queue.FETCH and child.pid and child.has_grown():
             child.stop()
     if not wanted:
         child.stop()

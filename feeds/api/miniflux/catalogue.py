@@ -2,15 +2,16 @@
 
 from collections.abc import Collection
 from functools import cached_property
+from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.http import Http404
 from django.utils.translation import gettext as _
 
 from feeds.api.miniflux import shapes
-from feeds.models import EntryState, Feed, User
+from feeds.models import EntryState, Feed, Subscription, User
+from feeds.models.prepared import Prepared, slot, slots, written_out
 from feeds.reading.folders import Membership, folder_tree, walk
-from feeds.reading.plain_rows import written_out
 from feeds.reading.stories import once
 from feeds.reading.timeline import shown
 
@@ -21,6 +22,21 @@ _FEED_COLUMNS = (
     *("url", "site_url", "title", "language", "checked_at", "due_at", "etag", "last_modified", "problem", "failures"),
     *("body_selector", "user_agent", "icon", "icon__media_type"),
 )
+_COLUMNS = ("pk", "title", "site_url", "paused", "full_text", *(f"feed__{name}" for name in _FEED_COLUMNS))
+
+
+def _feeds() -> QuerySet[Any, Any]:
+    return Subscription.objects.filter(user=slot("user")).values_list(*_COLUMNS)
+
+
+_all_feeds = Prepared(_feeds)
+_some_feeds = Prepared(lambda: _feeds().filter(pk__in=slots("ids")))
+
+
+@Prepared
+def _filed() -> QuerySet[Any, Any]:
+    filed = Membership.objects.filter(subscription__in=slots("ids"))
+    return filed.order_by("-folder_id").values_list("subscription", "folder")
 
 
 class Catalogue:
@@ -49,9 +65,8 @@ class Catalogue:
 
     def feeds(self, keys: Collection[int] | None = None) -> dict[int, shapes.Feed]:
         """By id: these subscriptions, or all."""
-        subscriptions = self.user.subscriptions.filter(Q() if keys is None else Q(pk__in=written_out(keys)))
-        columns = ("pk", "title", "site_url", "paused", "full_text", *(f"feed__{name}" for name in _FEED_COLUMNS))
-        rows = list(subscriptions.values(*columns))
+        found = _all_feeds(user=self.user.pk) if keys is None else _some_feeds(user=self.user.pk, ids=keys)
+        rows = [dict(zip(_COLUMNS, row, strict=True)) for row in found]
         places = self._places([row["pk"] for row in rows])
         return {
             row["pk"]: shapes.Feed(
@@ -79,7 +94,6 @@ class Catalogue:
 
     def _places(self, keys: list[int]) -> dict[int, int]:
         """A subscription that is in several folders is in the one that was made first."""
-        filed = Membership.objects.filter(subscription__in=written_out(keys))
-        pairs = filed.order_by("-folder_id").values_list("subscription", "folder")
+        pairs = _filed(ids=keys)
         # A folder may have been made since they were read.
         return dict.fromkeys(keys, DEFAULT_CATEGORY) | {key: place for key, place in pairs if place in self.categories}

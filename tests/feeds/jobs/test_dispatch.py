@@ -1,6 +1,9 @@
 import subprocess
 import sys
+import threading
+from dataclasses import replace
 from datetime import timedelta
+from unittest.mock import patch
 
 import pytest
 from django.db import connection
@@ -186,3 +189,23 @@ def test_the_foreground_leaves_a_feed_that_falls_due_again_meanwhile(feed, user,
     server["/feed"], server["/list"] = Reply(status=500), takes_long
     poll_now([feed.pk, make_subscription(user, server.url("/list"), RULES).feed_id], forced=True)
     assert [hit.path for hit in server.hits] == ["/feed", "/robots.txt", "/list"]
+
+
+@pytest.mark.parametrize("by_command", [False, True])
+def test_a_server_that_hangs_does_not_keep_its_worker_from_other_feeds(user, make_server, by_command):
+    mute, quick, other_is_asked = make_server("127.0.0.2"), make_server("127.0.0.3"), threading.Event()
+    # Without the other feed it would answer only after its client had given up.
+    mute["/feed"] = lambda hit: other_is_asked.wait(40) and rss("slow")
+    quick["/feed"] = lambda hit: other_is_asked.set() or rss("quick")
+    first, second = (make_subscription(user, site.url("/feed")).feed for site in (mute, quick))
+    with patch.dict(LANES, xml=replace(LANES["xml"], batch=1)):
+        if by_command:
+            poll_now([first.pk, second.pk], forced=False)
+        else:
+            run_task(leases.claim(Feed.objects.filter(pk=first.pk), "xml", Queue.FETCH).pk)
+    assert [feed.entries.get().title for feed in (first, second)] == ["slow", "quick"]
+    assert (len(mute.hits_on("/feed")), len(quick.hits_on("/feed")), Feed.objects.exclude(lease=None).count()) == (
+        1,
+        1,
+        0,
+    )

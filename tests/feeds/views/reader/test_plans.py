@@ -9,7 +9,7 @@ from tests.support.factories import add_entries
 
 pytestmark = pytest.mark.skipif(connection.vendor != "sqlite", reason="reads SQLite's query plans")
 
-COUNTS = {"state_unread_counts", "state_unread_stories", "state_unread", "state_starred"}
+COUNTS = {"state_unread_stories", "state_unread", "state_starred"}
 
 
 def walked(client, url):

@@ -1,19 +1,15 @@
-"""Queries that are built once. A sync is hundreds of requests, and building a query costs more than running it."""
+"""Queries that are built once. On a busy path, building a query costs more than running it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from django.db import DEFAULT_DB_ALIAS, connection
+from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import QuerySet
 from django.db.models.expressions import RawSQL
 from django.db.models.sql.compiler import SQLCompiler
-
-_IDS = "/* ids */"
-# For `__in`, in place of the list of numbers that is given as `ids`.
-IDS: Any = RawSQL(_IDS, ())
 
 
 @dataclass(frozen=True)
@@ -24,6 +20,21 @@ class _Slot:
 def slot(name: str) -> Any:
     """In place of the number, text or time that is given under this name."""
     return RawSQL("%s", [_Slot(name)])
+
+
+def slots(name: str) -> Any:
+    """For `__in`, in place of the numbers that are given under this name."""
+    return RawSQL(f"/* {name} */", ())
+
+
+def listed(numbers: Iterable[int]) -> str:
+    """For `IN (…)`. Django takes longer to prepare a parameter for each than the database takes to find the rows."""
+    return ", ".join([f"{number:d}" for number in numbers]) or "NULL"
+
+
+def written_out(numbers: Iterable[int]) -> RawSQL:
+    """The same for `__in`."""
+    return RawSQL(listed(numbers), ())
 
 
 class Prepared:
@@ -40,13 +51,13 @@ class Prepared:
 
     def __call__(self, **values: Any) -> list[Any]:
         compiler, sql, parameters, converters = self._compiled
-        if "ids" in values:
-            sql = sql.replace(_IDS, ", ".join(f"{key:d}" for key in values["ids"]) or "NULL")
-        with connection.cursor() as cursor:
-            cursor.execute(sql, [_adapted(values[it.name]) if isinstance(it, _Slot) else it for it in parameters])
+        db = connections[DEFAULT_DB_ALIAS]
+        for name, value in values.items():
+            if isinstance(value, datetime):
+                values[name] = db.ops.adapt_datetimefield_value(value)
+            elif not isinstance(value, int | str):
+                sql = sql.replace(f"/* {name} */", listed(value))
+        with db.cursor() as cursor:
+            cursor.execute(sql, [values[it.name] if isinstance(it, _Slot) else it for it in parameters])
             rows = cursor.fetchall()
         return list(compiler.apply_converters(rows, converters) if converters else rows)
-
-
-def _adapted(value: object) -> Any:
-    return connection.ops.adapt_datetimefield_value(value) if isinstance(value, datetime) else value

@@ -34,5 +34,5 @@ def drop(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("feeds", "0001_initial")]
+    dependencies = [("feeds", "0004_reading")]
     operations = [migrations.RunPython(create, drop)]
