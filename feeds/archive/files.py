@@ -1,4 +1,4 @@
-"""WARC files in the storage. Each is written once and whole, and only then named in the database."""
+"""WARC files in the storage. Each is written once and whole."""
 
 import secrets
 import tempfile
@@ -30,7 +30,7 @@ class StorageError(Deferred):
 
 
 def write_files(owner_key: int, parts: Iterable[tuple[T, bytes]]) -> Iterator[tuple[WarcFile, dict[T, range]]]:
-    """Each file once it is stored, with its row not yet saved, and where in it each part's records are."""
+    """Each file once it is stored, and where in it each part's records are. Call it outside any transaction."""
     waiting = iter(parts)
     for first in waiting:
         name = f"{timezone.now():%Y%m%d%H%M%S}-{secrets.token_hex(6)}.warc.gz"
@@ -43,9 +43,11 @@ def write_files(owner_key: int, parts: Iterable[tuple[T, bytes]]) -> Iterator[tu
                 if size >= FILE_BYTES:
                     break
             draft.seek(0)
+            # The row first: if this process dies, it is what lets the file be pruned.
+            file = WarcFile.objects.create(name=f"{FOLDER}/{name}", size=size, owner_key=owner_key)
             with storage_errors():
-                stored = default_storage.save(f"{FOLDER}/{name}", File(draft))
-        yield WarcFile(name=stored, size=size, owner_key=owner_key), places
+                default_storage.save(file.name, File(draft))
+        yield file, places
 
 
 def read_captures(captures: Iterable[Capture]) -> Iterator[tuple[Capture, bytes]]:

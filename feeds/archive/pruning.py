@@ -38,9 +38,7 @@ def prune_archive() -> None:
     with serialized(CAPTURES_LOCK):
         Capture.objects.filter(pages=None, used_at__lt=timezone.now() - GRACE).only("pk").delete()
     _pack()
-    WarcFile.objects.filter(captures=None, emptied_at=None).update(emptied_at=timezone.now())
-    WarcFile.objects.filter(captures=None, emptied_at__lt=timezone.now() - GRACE).delete()
-    _remove_orphans()
+    _remove_emptied()
 
 
 def _pack() -> None:
@@ -75,16 +73,17 @@ def _rewrite(owner_key: int, file_ids: list[int]) -> None:
     captures = Capture.objects.filter(file__in=file_ids).select_related("file").order_by("file", "offset")
     for file, places in files.write_files(owner_key, files.read_captures(list(captures))):
         with transaction.atomic():
-            file.save()
             for capture, place in places.items():
                 Capture.objects.filter(pk=capture.pk).update(file=file, offset=place.start)
 
 
-def _remove_orphans() -> None:
-    """Files that were emptied, and those whose writer died before it could name them."""
-    with files.storage_errors():
-        stored = {f"{files.FOLDER}/{name}" for name in default_storage.listdir(files.FOLDER)[1]}
-    for name in stored.difference(WarcFile.objects.values_list("name", flat=True)):
+def _remove_emptied() -> None:
+    """Never a file that the database does not name: it may be another instance's, or that of a database set aside."""
+    # One that was seen between being written and being put to use.
+    WarcFile.objects.filter(emptied_at__isnull=False, captures__isnull=False).update(emptied_at=None)
+    empty = WarcFile.objects.filter(captures=None)
+    empty.filter(emptied_at=None).update(emptied_at=timezone.now())
+    for file in empty.filter(emptied_at__lt=timezone.now() - GRACE):
         with files.storage_errors():
-            if default_storage.get_modified_time(name) < timezone.now() - GRACE:
-                default_storage.delete(name)
+            default_storage.delete(file.name)
+        file.delete()

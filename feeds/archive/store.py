@@ -5,7 +5,6 @@ from contextlib import suppress
 from io import BytesIO
 from itertools import islice
 
-from django.db import transaction
 from django.utils import timezone
 
 from feeds.archive.files import read_captures, write_files
@@ -35,10 +34,8 @@ def store_captures(feed: Feed, copies: Iterable[Copy]) -> dict[str, int]:
             ids.update(known.values_list("key", "pk"))
     new = ((key, records_of(exchange)) for key, exchange in exchanges.items() if key not in ids)
     for file, places in write_files(feed.owner_id or 0, new):
-        with transaction.atomic():
-            file.save()
-            rows = (Capture(file=file, key=key, offset=at.start, length=len(at)) for key, at in places.items())
-            ids.update((capture.key, capture.pk) for capture in Capture.objects.bulk_create(rows))
+        rows = (Capture(file=file, key=key, offset=at.start, length=len(at)) for key, at in places.items())
+        ids.update((capture.key, capture.pk) for capture in Capture.objects.bulk_create(rows))
     return {exchange.key: ids[key] for key, exchange in exchanges.items()}
 
 

@@ -56,6 +56,6 @@ def keep(user):
 
 @pytest.fixture
 def no_grace(monkeypatch):
-    """Less than none, since S3 tells a file's time only to the second."""
+    """Less than none, so that one round of pruning removes what it has itself found unneeded."""
     monkeypatch.setattr(pruning, "GRACE", timedelta(seconds=-2))
     monkeypatch.setattr(wishes, "UNSTARRED_GRACE", timedelta())

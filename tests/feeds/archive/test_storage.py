@@ -22,6 +22,12 @@ def stored():
     return {f"warc/{name}" for name in default_storage.listdir("warc")[1]}
 
 
+def abandoned_file():
+    """As a writer leaves it that dies before it has stored any capture."""
+    [(file, _)] = files.write_files(0, [("part", b"x")])
+    return file.name
+
+
 def bodies(user):
     return {one.body for one in records_in(b"".join(export_warc(user, "a.warc.gz"))) if one.rec_type == "response"}
 
@@ -71,7 +77,7 @@ def test_a_file_is_closed_when_it_reaches_its_size(user, post, keep, monkeypatch
 
 
 def test_what_was_just_written_or_just_emptied_is_left(post, keep):
-    orphan = default_storage.save("warc/orphan.warc.gz", ContentFile(b"x"))
+    orphan = abandoned_file()
     keep(*(post(f"eels{n}") for n in range(MIN_SMALL_FILES)))
     before = stored()
     prune_archive()
@@ -81,16 +87,16 @@ def test_what_was_just_written_or_just_emptied_is_left(post, keep):
 def test_a_lost_file_is_logged_and_the_rest_is_still_tidied(post, keep, no_grace, caplog):
     keep(*(post(f"eels{n}") for n in range(MIN_SMALL_FILES)))
     default_storage.delete(lost := min(stored()))
-    orphan = default_storage.save("warc/orphan.warc.gz", ContentFile(b"x"))
+    orphan = abandoned_file()
     prune_archive()
     assert lost in caplog.text and orphan not in stored() and len(stored()) == MIN_SMALL_FILES - 1
 
 
-def test_only_the_archives_own_orphans_are_removed(no_grace):
-    for name in ("warc/orphan.warc.gz", "other/file"):
-        default_storage.save(name, ContentFile(b"x"))
+def test_files_that_this_database_did_not_write_are_never_removed(no_grace):
+    foreign = default_storage.save("warc/20260305090000-0123456789ab.warc.gz", ContentFile(b"x"))
+    abandoned_file()
     prune_archive()
-    assert not stored() and default_storage.exists("other/file")
+    assert stored() == {foreign}
 
 
 def test_a_copy_outlives_its_star_by_a_day(user, post, keep):
