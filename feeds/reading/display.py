@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from lxml.html import HtmlElement
 from lxml.html import builder as tags
 
+from scrapers.markup.sections import HEADINGS
 from scrapers.markup.tree import body_of, inner_html, parse_html
 
 WORDS_A_MINUTE = 230
@@ -19,7 +20,7 @@ _CHARACTERS_A_WORD = 2
 _DIRECTION_SAMPLE = 600
 # These refuse to play without a referrer. They get our origin, and never the address of the page.
 _PLAYERS_THAT_NEED_AN_ORIGIN = ("youtube-nocookie.com",)
-_BLOCKS = ("p", "h1", "h2", "h3", "h4", "h5", "h6", "figcaption")
+_BLOCKS = ("p", *HEADINGS, "figcaption")
 
 
 def for_display(html: str, proxied: Callable[[str], str]) -> str:

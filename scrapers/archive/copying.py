@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from lxml.html import HtmlElement
 
-from scrapers.archive.exchange import Chain, Exchange, public_url
+from scrapers.archive.exchange import Chain, Exchange, recorded_url
 from scrapers.article.documents.formats import Format, format_of
 from scrapers.errors import ScrapeError
 from scrapers.items import Item
@@ -81,7 +81,7 @@ class Copier:
             self._part(url)
         published = item.published.isoformat() if item.published else ""
         notes = (
-            ("via", public_url(item.url)),
+            ("via", recorded_url(item.url)),
             ("title", item.title),
             ("author", item.author),
             ("published", published),

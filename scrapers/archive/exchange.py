@@ -46,12 +46,12 @@ class Exchange:
     def of(
         cls, url: str, date: datetime, status: int, headers: Iterable[tuple[str, str]], body: bytes, asked: Fields = ()
     ) -> "Exchange":
-        return cls(public_url(url), date, status, _kept(url, list(headers)), body, asked)
+        return cls(recorded_url(url), date, status, _kept(url, list(headers)), body, asked)
 
     @classmethod
     def of_rendered(cls, page: Page, date: datetime) -> "Exchange":
         headers = _kept(page.url, [("Content-Type", page.content_type)])
-        return cls(public_url(page.url), date, 200, headers, page.body, is_rendered=True)
+        return cls(recorded_url(page.url), date, 200, headers, page.body, is_rendered=True)
 
     def header(self, name: str) -> str:
         return next((value for key, value in self.headers if key.lower() == name), "")
@@ -80,7 +80,7 @@ def chain_of(response: Response, asked: Fields) -> Chain:
     )
 
 
-def public_url(url: str) -> str:
+def recorded_url(url: str) -> str:
     """In ASCII, with no password and no fragment. Empty where it is no web address."""
     if not (url := absolute_url("", url)) or not (origin := origin_of(url)):
         return ""
@@ -89,7 +89,7 @@ def public_url(url: str) -> str:
     return origin + quote(target, safe="%/?:@!$&'()*+,;=[]|", errors="replace")
 
 
-def one_line(value: str) -> str:
+def header_value(value: str) -> str:
     return quote(" ".join(value.split()), safe=string.punctuation + " ", errors="replace")
 
 
@@ -98,9 +98,9 @@ def _kept(url: str, headers: list[tuple[str, str]]) -> Fields:
     kept = []
     for name, value in headers:
         if name.lower() in _KEPT:
-            kept.append((name.title(), one_line(value)))
+            kept.append((name.title(), header_value(value)))
         elif name.lower() in _RENAMED and not was_renamed:
-            kept.append((_FORMER + name.title(), one_line(value)))
+            kept.append((_FORMER + name.title(), header_value(value)))
         elif name.lower() == "location":
-            kept.append(("Location", public_url(absolute_url(url, value))))
+            kept.append(("Location", recorded_url(absolute_url(url, value))))
     return tuple(kept)

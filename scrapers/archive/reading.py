@@ -10,7 +10,7 @@ from warcio.bufferedreaders import ChunkedDataReader
 from warcio.exceptions import ArchiveLoadFailed
 from warcio.recordloader import ArcWarcRecordLoader
 
-from scrapers.archive.exchange import Exchange, Fields, public_url
+from scrapers.archive.exchange import Exchange, Fields, recorded_url
 from scrapers.archive.framing import MAX_HEAD_BYTES, Damage, Frame, frames
 from scrapers.errors import ScrapeError
 from scrapers.net.client import MAX_BYTES, decoded
@@ -61,7 +61,7 @@ def _read(frame: Frame) -> Answer | Notes | None:
         raise ScrapeError("Its content does not match its digest.")
     if not record.rec_type:
         raise ScrapeError("It does not say what type of record it is.")
-    url = public_url(record.rec_headers.get_header("WARC-Target-URI", ""))
+    url = recorded_url(record.rec_headers.get_header("WARC-Target-URI", ""))
     if record.rec_type not in _KINDS or not url:
         return None
     if record.rec_type == "metadata":

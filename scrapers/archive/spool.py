@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from scrapers.archive.exchange import Chain, Exchange, public_url
+from scrapers.archive.exchange import Chain, Exchange, recorded_url
 from scrapers.archive.reading import Answer, Notes
 from scrapers.article.documents.formats import Format, file_name, format_of
 from scrapers.errors import ScrapeError
@@ -94,7 +94,7 @@ class Spool:
         """What the address gave closest in time to `near`. A further page is then no longer a page of its own."""
         chain: list[Exchange] = []
         for _ in range(MAX_REDIRECTS):
-            wanted = {"address": url_key(public_url(url)), "time": near.date.timestamp()}
+            wanted = {"address": url_key(recorded_url(url)), "time": near.date.timestamp()}
             if not (row := self._db.execute(_CLOSEST, wanted).fetchone()):
                 break
             chain.append(self._take(row[0]) if as_further_page else self._load(row[0]))

@@ -1,7 +1,5 @@
 """From the records of WARC files to articles with their pictures, with no network."""
 
-from contextlib import suppress
-from datetime import UTC, datetime
 from functools import partial
 
 from scrapers.archive.copying import Copier, Copy
@@ -11,6 +9,7 @@ from scrapers.article.article import Hints
 from scrapers.article.extract import extract_article
 from scrapers.items import Item
 from scrapers.markup.text import without_controls
+from scrapers.markup.timestamps import parse_timestamp
 
 
 def unpack(spool: Spool, visit: Chain) -> Copy:
@@ -26,13 +25,6 @@ def unpack(spool: Spool, visit: Chain) -> Copy:
         content=article.content,
         author=notes.get("author") or article.author,
         image_url=article.image_url,
-        published=_date(notes.get("published", "")) or article.published or page.date,
+        published=parse_timestamp(notes.get("published", "")) or article.published or page.date,
     )
     return copier.finish(page, item)
-
-
-def _date(text: str) -> datetime | None:
-    with suppress(ValueError, OverflowError):
-        if (date := datetime.fromisoformat(text)).tzinfo:
-            return date.astimezone(UTC)
-    return None

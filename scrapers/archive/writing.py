@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
-from scrapers.archive.exchange import Exchange, one_line
+from scrapers.archive.exchange import Exchange, header_value
 from scrapers.net.profile import PRODUCT
 
 _PHRASES = {status.value: status.phrase for status in HTTPStatus}
@@ -20,7 +20,7 @@ def warcinfo(filename: str) -> bytes:
     out = BytesIO()
     writer = WARCWriter(out)
     fields = {"software": f"{PRODUCT}/{version('slashfeed')}", "format": "WARC File Format 1.0"}
-    writer.write_record(writer.create_warcinfo_record(one_line(filename), fields))
+    writer.write_record(writer.create_warcinfo_record(header_value(filename), fields))
     return out.getvalue()
 
 
@@ -56,5 +56,5 @@ def _response_head(exchange: Exchange) -> StatusAndHeaders:
 def _request_head(exchange: Exchange) -> StatusAndHeaders:
     parts = urlsplit(exchange.url)
     target = parts._replace(scheme="", netloc="").geturl()
-    headers = [(name, one_line(value)) for name, value in (("Host", parts.netloc), *exchange.asked)]
+    headers = [(name, header_value(value)) for name, value in (("Host", parts.netloc), *exchange.asked)]
     return StatusAndHeaders(f"GET {target} HTTP/1.1", headers, is_http_request=True)

@@ -9,10 +9,11 @@ from scrapers.article.clutter import remove_named
 from scrapers.article.core import Survey, find_core
 from scrapers.article.edges import trim_edges
 from scrapers.article.growth import grow
-from scrapers.article.measure import HEADINGS, letters
+from scrapers.article.measure import letters
 from scrapers.article.metadata import Metadata
 from scrapers.article.shapes import remove_shaped, remove_signups, remove_titled
 from scrapers.article.strays import gather_strays
+from scrapers.markup.sections import HEADINGS, section_of
 from scrapers.markup.text import plain_text
 
 
@@ -40,14 +41,7 @@ def _linked_section(body: HtmlElement, url: str, title: str) -> HtmlElement | No
         heading = next(target.iter(*HEADINGS), None)
         if heading is None or heading.tag == "h1" or letters(title) not in letters(heading.text_content()):
             return None
-        parts = list(target)
-        if heading is target:
-            parts = []
-            for sibling in heading.itersiblings():
-                if sibling.tag in HEADINGS and sibling.tag <= heading.tag:
-                    break
-                parts.append(sibling)
-        if parts:
+        if parts := list(section_of(heading) if heading is target else target):
             section = Element("div")
             section.extend(parts)
             return section

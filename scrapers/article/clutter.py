@@ -5,15 +5,10 @@ import re
 from lxml.html import HtmlElement
 
 from scrapers.article.core import Survey
-from scrapers.article.measure import (
-    BLOCKS,
-    HEADINGS,
-    Size,
-    has_data,
-    has_media,
-    lineage,
-)
+from scrapers.article.measure import BLOCKS, Size, has_data, has_media, lineage
 from scrapers.article.names import Label
+from scrapers.markup.sections import HEADINGS
+from scrapers.markup.tree import text_before
 
 
 def remove_named(body: HtmlElement, core: HtmlElement, survey: Survey) -> None:
@@ -56,7 +51,5 @@ def _is_clutter(element: HtmlElement, label: Label, size: Size, belongs: bool) -
 
 
 def _is_in_sentence(element: HtmlElement) -> bool:
-    previous, parent = element.getprevious(), element.getparent()
-    before = previous.tail if previous is not None else parent.text if parent is not None else ""
     is_word = len(element) <= 1 and not re.search("sr-only|reader|hidden", element.get("class", ""))
-    return is_word and bool((before or "").strip() or (element.tail or "").strip())
+    return is_word and bool(text_before(element) or (element.tail or "").strip())

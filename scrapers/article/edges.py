@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from lxml.html import HtmlElement
 
 from scrapers.article.core import opening_of
-from scrapers.article.measure import BLOCKS, HEADINGS, MEDIA, MIN_PROSE, Sizes, has_media, letters, measure, text_of
+from scrapers.article.measure import BLOCKS, MEDIA, MIN_PROSE, Sizes, has_media, letters, measure, text_of
+from scrapers.markup.sections import HEADINGS
 
 # A headline stands before the text, give or take a standfirst or a caption.
 MAX_PROSE_BEFORE_HEADLINE = 400

@@ -15,7 +15,7 @@ from scrapers.errors import Deferred, ScrapeError
 from scrapers.extensions import EXTRACTORS, PARSERS
 from scrapers.markup.links import absolute_url
 from scrapers.markup.sanitize import sanitize
-from scrapers.markup.text import one_line, plain_text, shorten
+from scrapers.markup.text import one_line, plain_text, shorten, shows_media
 from scrapers.page import Fetch, Page
 
 # Long reviews run to about this many. Each costs the site a request.
@@ -27,7 +27,6 @@ MIN_SHARED_WORDS = 0.3
 _NO_HINTS = Hints()
 # Words, or the characters of scripts that have no spaces.
 _WORD = re.compile(r"[\u3040-\u9fff]|\w{4,}")
-_MEDIA = re.compile(r"<(?:img|video|audio|iframe)\b")
 
 
 def extract_article(page: Page, hints: Hints = _NO_HINTS, fetch: Fetch | None = None) -> Article:
@@ -104,7 +103,7 @@ def _check_against_teaser(article: Article, teaser: str) -> None:
     is_front_page = urlsplit(article.url)[2:4] in (("", ""), ("/", ""))
     if len(text) >= CLEARLY_MORE * len(known) and not is_front_page:
         return
-    if _MEDIA.search(teaser) and not _MEDIA.search(content) and len(text) < ABOUT_AS_MUCH * len(known):
+    if shows_media(teaser) and not shows_media(content) and len(text) < ABOUT_AS_MUCH * len(known):
         raise NoArticle("The page gave the same text without its pictures, so the feed's text is kept.")
     words = set(_WORD.findall(known))
     if len(words.intersection(_WORD.findall(text))) < MIN_SHARED_WORDS * len(words):

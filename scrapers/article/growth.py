@@ -3,8 +3,9 @@
 from lxml.html import HtmlElement
 
 from scrapers.article.core import Survey
-from scrapers.article.measure import HEADINGS, Size, Sizes, lineage, measure
+from scrapers.article.measure import Size, Sizes, lineage, measure
 from scrapers.article.names import Label
+from scrapers.markup.sections import HEADINGS
 
 # The container grows when that brings this share of prose more. A body that the site has marked takes more
 # convincing, and further parts that are marked up like the core take less.

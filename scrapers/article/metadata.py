@@ -1,8 +1,8 @@
 """What a page states about its article: title, author, date, picture and address."""
 
-import json
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from html import unescape
@@ -12,7 +12,9 @@ from urllib.parse import urlsplit
 from lxml.html import HtmlElement
 
 from scrapers.article.measure import letters, text_of
+from scrapers.listing.data.limits import decode_json
 from scrapers.markup.dates import read_date
+from scrapers.markup.declarations import linked_things
 from scrapers.markup.links import absolute_url, without_tracking
 from scrapers.markup.text import one_line, shorten
 from scrapers.markup.timestamps import parse_timestamp
@@ -72,14 +74,10 @@ def read_metadata(root: HtmlElement, base: str, known_title: str) -> Metadata:
 def _linked_data(root: HtmlElement) -> dict[str, Any]:
     """The first article that the page describes in JSON-LD."""
     for script in root.iterfind(".//script[@type='application/ld+json']"):
-        try:
-            data = json.loads(script.text or "", strict=False)
-        except (ValueError, RecursionError):
-            continue
-        nodes = data.get("@graph", data) if isinstance(data, dict) else data
-        for node in nodes if isinstance(nodes, list) else [nodes]:
-            if isinstance(node, dict) and _ARTICLE_TYPE.search(str(node.get("@type"))):
-                return node
+        with suppress(ValueError):
+            for thing in linked_things(decode_json(script.text or "")):
+                if _ARTICLE_TYPE.search(str(thing.get("@type"))):
+                    return thing
     return {}
 
 

@@ -6,8 +6,10 @@ from functools import lru_cache
 
 from lxml.html import HtmlElement
 
-from scrapers.article.measure import HEADINGS, letters, text_of
+from scrapers.article.measure import letters, text_of
 from scrapers.article.phrases import TITLE_OF_CLUTTER
+from scrapers.markup.naming import words_in
+from scrapers.markup.sections import HEADINGS
 
 
 class Label(Enum):
@@ -65,7 +67,6 @@ _ROLES |= dict.fromkeys(("dialog", "alertdialog", "tooltip"), Label.FOREIGN)
 _ROLES |= dict.fromkeys(("note", "doc-footnote", "doc-endnotes"), Label.CONTENT)
 # These classes describe the post, the page's state or a style, rather than what the element is.
 _NOT_A_NAME = re.compile(r"(?:tag|category|has|no|not|with|without|is|format|type|language|topic)[-_]|.*[:\[/]")
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # "anchorWithStickyNavbar" is an anchor.
 _QUALIFIER = re.compile(r"\b(?:with|without|has|no)\b[^|]*")
 _UNSEEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|(?:left|top)\s*:\s*-\d{4}", re.IGNORECASE)
@@ -93,7 +94,7 @@ def label_of(element: HtmlElement) -> Label:
 @lru_cache(maxsize=4096)
 def _label_of_names(classes: str, name: str) -> Label:
     names = (part for part in f"{classes[:500]} {name[:100]}".split() if not _NOT_A_NAME.match(part))
-    words = " | ".join(" ".join(_WORD.findall(part)) for part in names).lower()
+    words = " | ".join(" ".join(words_in(part)) for part in names)
     words = _QUALIFIER.sub("", words)
     return next((label for label, pattern in _NAMES if pattern.search(words)), Label.NONE)
 

@@ -6,9 +6,10 @@ from lxml import etree
 from lxml.html import Element, HtmlElement
 
 from scrapers.article.code import settle_code
-from scrapers.article.measure import BLOCKS, HEADINGS, length, text_of
+from scrapers.article.measure import BLOCKS, length, text_of
 from scrapers.markup.embeds import promote_players, settle_frames
 from scrapers.markup.images import promote_images
+from scrapers.markup.sections import HEADINGS
 
 _NEVER_TEXT = (
     "script", "style", "template", "svg", "select", "textarea", "object", "canvas", "link", "meta", "title",

@@ -7,9 +7,10 @@ from urllib.parse import urlsplit
 from lxml.html import HtmlElement
 
 from scrapers.article.core import Survey
-from scrapers.article.measure import HEADINGS, MIN_PROSE, Sizes, has_data, has_media, lineage, measure, text_of
+from scrapers.article.measure import MIN_PROSE, Sizes, has_data, has_media, lineage, measure, text_of
 from scrapers.article.names import Label
 from scrapers.article.phrases import CALL_TO_ACTION, LEADS_ELSEWHERE, PROMPT, TITLE_OF_CLUTTER
+from scrapers.markup.sections import HEADINGS
 
 # A box beside the text is a few sentences at most.
 MAX_BOX = 500

@@ -6,8 +6,9 @@ from urllib.parse import unquote
 from lxml.html import HtmlElement
 
 from scrapers.article.core import Survey, opening_of
-from scrapers.article.measure import HEADINGS, MEDIA, letters, lineage
+from scrapers.article.measure import MEDIA, letters, lineage
 from scrapers.article.names import Label
+from scrapers.markup.sections import HEADINGS
 
 # Narrower pictures are icons and portraits.
 MIN_LEAD_WIDTH = 300

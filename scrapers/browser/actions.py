@@ -9,6 +9,7 @@ from lxml import etree
 
 from scrapers.errors import ScrapeError
 from scrapers.extensions import ACTIONS
+from scrapers.markup.selectors import XPATH_PREFIX
 
 # All of a page's actions share one time limit, which more than this could not fit.
 MAX_ACTIONS = 20
@@ -75,8 +76,8 @@ def _parse_action(entry: object, name: str) -> Action:
 def _check_selector(selector: str, name: str) -> None:
     """Only the syntax: a browser knows pseudo-classes that lxml does not."""
     try:
-        if selector.startswith("xpath:"):
-            etree.XPath(selector.removeprefix("xpath:"))
+        if selector.startswith(XPATH_PREFIX):
+            etree.XPath(selector.removeprefix(XPATH_PREFIX))
         else:
             cssselect.parse(selector)
     except (cssselect.SelectorError, etree.XPathError, ValueError, RecursionError) as error:

@@ -8,11 +8,11 @@ from itertools import islice
 from lxml import etree
 from lxml.html import HtmlElement
 
+from scrapers.markup.sections import HEADINGS
 from scrapers.markup.text import one_line
 from scrapers.markup.tree import base_url, parse_html
 from scrapers.page import Page
 
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 # Their text is never shown as words.
 UNSEEN = frozenset({"script", "style", "template", "svg", "select", "textarea", "iframe", "rt", "rp"})
 INLINE = frozenset(

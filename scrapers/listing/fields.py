@@ -10,10 +10,11 @@ from lxml import etree
 from lxml.html import HtmlElement
 
 from scrapers.listing.card import Card
-from scrapers.listing.document import HEADINGS, Document, text_of
+from scrapers.listing.document import Document, text_of
 from scrapers.listing.rules import Rule
 from scrapers.markup.date_shapes import find_date
 from scrapers.markup.images import image_source
+from scrapers.markup.sections import HEADINGS, OPENERS, section_of
 from scrapers.markup.selectors import SelectorError, attribute_of, select_values
 from scrapers.markup.text import one_line
 
@@ -23,8 +24,7 @@ MAX_SECONDS = 30
 MAX_BYLINE_LENGTH = 80
 # A shorter paragraph is a label or a byline.
 MIN_SUMMARY_LENGTH = 40
-# These open a post whose other parts follow as their siblings.
-OPENERS = (*HEADINGS, "dt")
+
 
 _BACKGROUND = re.compile(r"""url\(\s*["']?([^"')]+)""")
 _GOES_TO = re.compile(r"""(?:location(?:\.href)?\s*=|window\.open\()\s*["']([^"']+)["']\s*(?:[;,)]|$)""")
@@ -73,13 +73,6 @@ def date_of(value: Value) -> str:
         return value
     stamp = value.get("datetime") or value.get("content") or ""
     return stamp if stamp.isdecimal() or find_date(stamp) else text_of(value, gap=" ")
-
-
-def section_of(opener: HtmlElement, following: HtmlElement | None) -> Iterator[HtmlElement]:
-    """The siblings that belong to a heading or a term: those before the next of its rank."""
-    peers = OPENERS[: OPENERS.index(str(opener.tag)) + 1] if opener.tag in HEADINGS else (opener.tag,)
-    ends = set() if following is None else {following, *following.iterancestors()}
-    return takewhile(lambda sibling: sibling not in ends and sibling.tag not in peers, opener.itersiblings())
 
 
 class _CardReader:

@@ -7,7 +7,7 @@ from lxml.html import HtmlElement
 
 from scrapers.listing.inert_styles import LINK_MARK
 from scrapers.markup.images import LAZY_SOURCES, promote_images
-from scrapers.markup.substance import names_of
+from scrapers.markup.naming import id_and_class
 from scrapers.markup.tree import body_of
 
 # The first layer that is declared yields to every rule of the site's, yet its !important ones beat all of them.
@@ -104,7 +104,7 @@ def _is_overlay(element: HtmlElement) -> bool:
         return True
     classes = set(element.get("class", "").split())
     covers = {"fixed", "inset-0"} <= classes and not any(name.startswith("-z-") for name in classes)
-    return covers or (element.tag in ("div", "section", "aside") and bool(_OVERLAY.search(names_of(element))))
+    return covers or (element.tag in ("div", "section", "aside") and bool(_OVERLAY.search(id_and_class(element))))
 
 
 def _show_content(root: HtmlElement) -> None:
@@ -131,4 +131,4 @@ def _show_content(root: HtmlElement) -> None:
 
 def _stays_hidden(element: HtmlElement) -> bool:
     marked = element.tag in ("nav", "svg") or element.get("aria-hidden") == "true"
-    return marked or bool(_HIDDEN_ON_PURPOSE.search(names_of(element)))
+    return marked or bool(_HIDDEN_ON_PURPOSE.search(id_and_class(element)))

@@ -11,7 +11,8 @@ from itertools import islice
 from lxml.html import HtmlElement
 
 from scrapers.listing.data.sources import is_json
-from scrapers.markup.substance import Substance, empty_mount, is_empty, names_of, substance_of
+from scrapers.markup.naming import id_and_class
+from scrapers.markup.substance import Substance, empty_mount, is_empty, substance_of
 from scrapers.markup.tree import parse_html
 from scrapers.page import Page
 
@@ -75,7 +76,7 @@ def _loading_text(root: HtmlElement, substance: Substance) -> str:
 
 
 def _skeletons(root: HtmlElement, substance: Substance) -> str:
-    boxes = _first(element for element in substance.elements if _SKELETON.search(names_of(element)))
+    boxes = _first(element for element in substance.elements if _SKELETON.search(id_and_class(element)))
     several = sum(len(box) or 1 for box in boxes if is_empty(box)) >= MIN_SKELETONS
     return "it shows placeholders in place of posts" if several else ""
 
@@ -95,7 +96,9 @@ def _empty_list(root: HtmlElement, substance: Substance) -> str:
 
 
 def _spinner(root: HtmlElement, substance: Substance) -> str:
-    busy = (part for part in substance.elements if part.get("aria-busy") == "true" or _SPINNER.search(names_of(part)))
+    busy = (
+        part for part in substance.elements if part.get("aria-busy") == "true" or _SPINNER.search(id_and_class(part))
+    )
     return "it shows a loading indicator" if any(map(_is_in_view, _first(busy))) else ""
 
 
@@ -121,7 +124,7 @@ def _own_text(element: HtmlElement) -> str:
 
 def _is_place_for_posts(element: HtmlElement) -> bool:
     holder = element.tag in _CONTAINERS or "-" in str(element.tag)
-    return element.tag == "main" or (holder and bool(_LIST_NAME.search(f"{names_of(element)} {element.tag!s}")))
+    return element.tag == "main" or (holder and bool(_LIST_NAME.search(f"{id_and_class(element)} {element.tag!s}")))
 
 
 def _is_in_view(element: HtmlElement) -> bool:
@@ -129,7 +132,7 @@ def _is_in_view(element: HtmlElement) -> bool:
     return not any(
         "hidden" in part.attrib
         or "display:none" in part.get("style", "").replace(" ", "")
-        or (part.tag not in ("body", "html") and _SIDE_SHOW.search(names_of(part)))
+        or (part.tag not in ("body", "html") and _SIDE_SHOW.search(id_and_class(part)))
         for part in (element, *element.iterancestors())
     )
 

@@ -9,7 +9,8 @@ from urllib.parse import urlsplit
 
 from lxml.html import HtmlElement
 
-from scrapers.markup.substance import Substance, empty_mount, names_of, substance_of, visible_text
+from scrapers.markup.naming import id_and_class
+from scrapers.markup.substance import Substance, empty_mount, substance_of, visible_text
 from scrapers.markup.tree import body_of, parse_html
 from scrapers.page import Page
 
@@ -159,7 +160,7 @@ def _is_wall(kind: _Kind, substance: Substance) -> bool:
 def _is_only_banner(root: HtmlElement, substance: Substance) -> bool:
     """There is not even a place for content still to come, or the banner has the page's main heading."""
     boxes = (box for heading in root.iter("h1") for box in heading.iterancestors())
-    return not substance.text and (len(substance.elements) == 1 or any("consent" in names_of(box) for box in boxes))
+    return not substance.text and (len(substance.elements) == 1 or any("consent" in id_and_class(box) for box in boxes))
 
 
 def _has_password(substance: Substance) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from lxml.html import HtmlElement
 
+from scrapers.markup.naming import id_and_class
 from scrapers.markup.tree import body_of
 
 # Past this much text a page plainly has content, so the rest is not read.
@@ -13,7 +14,7 @@ AMPLE_TEXT = 4000
 # A link this long reads as a post's title rather than as an entry in a menu.
 HEADLINE_LENGTH = 18
 
-HEADINGS = ("h1", "h2", "h3", "h4")
+_TITLE_TAGS = ("h1", "h2", "h3", "h4")
 _UNSEEN = {"script", "style", "noscript", "template", "svg", "select", "textarea", "iframe", "title"}
 _FURNITURE_TAGS = {"nav", "aside", "dialog", "header", "footer"}
 _FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "complementary", "dialog", "alertdialog", "search"}
@@ -80,10 +81,6 @@ def is_empty(element: HtmlElement) -> bool:
     return not visible_text(element, 1) and element.find(".//img") is None
 
 
-def names_of(element: HtmlElement) -> str:
-    return f"{element.get('id', '')} {element.get('class', '')}"
-
-
 def _is_mount(element: HtmlElement) -> bool:
     named = element.get("id") in _MOUNT_IDS or any(name in element.attrib for name in _MOUNT_ATTRIBUTES)
     return named or bool(_MOUNT_TAG.fullmatch(str(element.tag)))
@@ -91,7 +88,7 @@ def _is_mount(element: HtmlElement) -> bool:
 
 def _is_headline(link: HtmlElement) -> bool:
     parent = link.getparent()
-    if (parent is not None and parent.tag in HEADINGS[1:]) or any(child.tag in HEADINGS for child in link):
+    if (parent is not None and parent.tag in _TITLE_TAGS[1:]) or any(child.tag in _TITLE_TAGS for child in link):
         return True
     return reading_length(visible_text(link, HEADLINE_LENGTH)) >= HEADLINE_LENGTH
 
@@ -114,6 +111,6 @@ def _walk(top: HtmlElement, with_furniture: bool = False) -> Iterator[HtmlElemen
 def _is_furniture(element: HtmlElement) -> bool:
     marked = element.tag in _FURNITURE_TAGS or element.get("role") in _FURNITURE_ROLES
     # A tag that was never closed, or a wrapper named for what it also holds, can have the content inside.
-    return (marked or bool(_FURNITURE_NAME.search(names_of(element)))) and (
+    return (marked or bool(_FURNITURE_NAME.search(id_and_class(element)))) and (
         next(element.iter("main", "article"), None) is None
     )

@@ -9,6 +9,7 @@ _CONTROL_BYTES = bytes(code for code in range(32) if _CONTROLS.match(chr(code)))
 _INLINE_TAG = re.compile(r"</?(?:a|abbr|b|cite|code|del|em|i|ins|kbd|mark|q|s|small|span|strong|su[bp]|u)\b[^>]*>")
 _TAG = re.compile(r"<[^>]*>")
 _ENTITY = re.compile(r"&#?\w{1,31};")
+_MEDIA = re.compile(r"<(?:img|video|audio|iframe)\b")
 _BLANK_LINE = re.compile(r"\n\s*\n")
 
 
@@ -39,6 +40,10 @@ def plain_text(sanitized: str) -> str:
     text = text.replace("&amp;", "&") if text.count("&") == text.count("&amp;") else unescape(text)
     # Printable text has no white space but spaces, and need not be taken apart word by word.
     return " ".join(filter(None, map(str.strip, text.split("  ")) if text.isprintable() else text.split()))
+
+
+def shows_media(sanitized: str) -> bool:
+    return bool(_MEDIA.search(sanitized))
 
 
 def text_to_html(text: str) -> str:

@@ -39,6 +39,18 @@ def base_url(root: HtmlElement, page_url: str) -> str:
     return (absolute_url(page_url, base.get("href", "")) if base is not None else "") or page_url
 
 
+def parent_of(element: HtmlElement) -> HtmlElement:
+    """The root stands in for its own parent."""
+    parent = element.getparent()
+    return element if parent is None else parent
+
+
+def text_before(element: HtmlElement) -> str:
+    """The loose text that leads up to it."""
+    previous = element.getprevious()
+    return ((parent_of(element).text if previous is None else previous.tail) or "").strip()
+
+
 def inner_html(element: HtmlElement) -> str:
     markup = etree.tostring(element, encoding="unicode", method="html", with_tail=False)
     return markup[markup.index(">") + 1 :].removesuffix(f"</{element.tag!s}>")

@@ -7,7 +7,7 @@ from mimetypes import guess_type
 from scrapers.items import Enclosure, Item
 from scrapers.markup.links import absolute_url
 from scrapers.markup.sanitize import sanitize
-from scrapers.markup.text import one_line, plain_text, text_to_html, unescape_entities
+from scrapers.markup.text import one_line, plain_text, shows_media, text_to_html, unescape_entities
 from scrapers.markup.timestamps import parse_timestamp
 from scrapers.syndication.document import ParsedFeed
 from scrapers.syndication.draft import Draft, Kind, Link, Text
@@ -28,7 +28,6 @@ _TITLE_TAG = re.compile(
 )
 _CERTAINLY_MARKUP = re.compile(r"</[a-z]|<br\s*/|<img\s", re.IGNORECASE)
 _TAG_START = re.compile(r"<[a-zA-Z/!]")
-_PICTURE = re.compile(r"<(?:img|video|audio|iframe)\b")
 # RSS asks for "address (Name)", and mail programs write "Name <address>".
 _NAME_BESIDE_ADDRESS = re.compile(r"[^\s@]+@\S+ \((.+)\)|([^<]+) <[^\s@]+@\S+>")
 # Nine digits of seconds, and eighteen of bytes, fit the database's integers.
@@ -112,7 +111,7 @@ def _content(item: Draft, base: str) -> str:
         return other or _html(_longest(item.captions), base)
     if len(plain_text(other)) <= SUMMARY_WINS_AT * len(plain_text(html)):
         return html
-    return html + other if _PICTURE.search(html) and not _PICTURE.search(other) else other
+    return html + other if shows_media(html) and not shows_media(other) else other
 
 
 def _longest(texts: list[Text]) -> Text:

@@ -5,9 +5,10 @@ import re
 from scrapers.article.article import Article, Hints, NoArticle
 from scrapers.article.documents.formats import Format, file_name
 from scrapers.article.documents.sandbox import convert
-from scrapers.article.measure import HEADINGS, letters, text_of
+from scrapers.article.measure import letters, text_of
 from scrapers.article.metadata import MAX_AUTHOR, MAX_TITLE
 from scrapers.markup.sanitize import sanitize
+from scrapers.markup.sections import HEADINGS
 from scrapers.markup.text import one_line, plain_text, shorten
 from scrapers.markup.timestamps import parse_timestamp
 from scrapers.markup.tree import body_of, inner_html, parse_html

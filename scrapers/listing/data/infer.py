@@ -26,6 +26,7 @@ from scrapers.listing.data.sources import is_json, page_data
 from scrapers.listing.data.templates import fill_template
 from scrapers.listing.rules import DATA_PREFIX, Rule
 from scrapers.listing.shell import ENOUGH_HEADLINES, INTRODUCED
+from scrapers.markup.declarations import is_called_article
 from scrapers.markup.links import absolute_url, url_key
 from scrapers.markup.substance import HEADLINE_LENGTH, Substance, reading_length, substance_of
 from scrapers.markup.tree import base_url, parse_html
@@ -94,8 +95,7 @@ class _Surroundings:
 
     @property
     def is_article(self) -> bool:
-        declared = self._root.find(".//meta[@property='og:type'][@content='article']") is not None
-        return declared and self._substance.length > INTRODUCED
+        return is_called_article(self._root) and self._substance.length > INTRODUCED
 
     def count_shown(self, column: Column) -> int:
         return sum(url_key(absolute_url(self.base, value)) in self.keys for value in column.filled)

@@ -12,11 +12,11 @@ from urllib.parse import parse_qsl, unquote, unquote_plus, urlsplit
 from scrapers.browser.renderer import DataRequest
 from scrapers.listing.data.limits import decode_json
 from scrapers.markup.links import MAX_URL_LENGTH, absolute_url
+from scrapers.markup.naming import words_in
 
 # Longer than any query for a list of posts.
 MAX_BODY_LENGTH = 30_000
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _LIST_WORDS = frozenset({
     "post", "posts", "article", "articles", "blog", "news", "stories", "entries", "feed", "items", "list", "listing",
     "releases", "changelog", "updates", "episodes", "content", "search", "graphql", "query", "queries", "latest",
@@ -81,7 +81,7 @@ def worth_asking(requests: Sequence[DataRequest], page_url: str) -> list[DataReq
 
 
 def _words(text: str) -> set[str]:
-    return {word.lower() for word in _WORD.findall(text)}
+    return set(words_in(text))
 
 
 def _only_reads(request: DataRequest, page_url: str) -> bool:

@@ -26,6 +26,7 @@ from scrapers.errors import ScrapeError
 from scrapers.listing.data.limits import Allowance, check_size, decode_json
 from scrapers.listing.data.literals import read_literal
 from scrapers.listing.data.packed import unpack_astro, unpack_devalue, unpack_flight
+from scrapers.markup.declarations import linked_things
 from scrapers.markup.tree import parse_html
 from scrapers.page import Page
 
@@ -115,9 +116,7 @@ def _json_script(script: HtmlElement, kind: str, allowance: Allowance) -> tuple[
     value = read_literal(text, 0, allowance)[0]
     name = script.get("id", "")
     if "ld+json" in kind:
-        things = [thing for thing in (value if isinstance(value, list) else [value]) if isinstance(thing, dict)]
-        graphs = (thing["@graph"] if isinstance(thing.get("@graph"), list) else [thing] for thing in things)
-        return "ld", [thing for graph in graphs for thing in graph]
+        return "ld", linked_things(value)
     if name == "__NUXT_DATA__" or "data-nuxt-data" in script.attrib:
         return "nuxt", unpack_devalue(value, allowance)
     if "data-sveltekit-fetched" in script.attrib and isinstance(value, dict):

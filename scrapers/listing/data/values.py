@@ -1,15 +1,13 @@
 """A value in data as the text, or the HTML, of a card."""
 
 import re
-from html import unescape
 from typing import Any
 
 from scrapers.markup.sanitize import sanitize
-from scrapers.markup.text import one_line, plain_text, text_to_html, without_controls
+from scrapers.markup.text import one_line, plain_text, text_to_html, unescape_entities, without_controls
 
 # Data does not say whether a string is HTML. "Why <div> is overused" is not, so a tag must close or be empty.
 _MARKUP = re.compile(r"</[a-z][a-z0-9]*>|<(?:br|hr|p) ?/?>|<img\s", re.IGNORECASE)
-_ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
 
 
 def scalar(value: Any) -> str:
@@ -25,13 +23,9 @@ def scalar(value: Any) -> str:
 
 def as_text(value: Any) -> str:
     text = scalar(value)
-    return plain_text(sanitize(text, "")) if _MARKUP.search(text) else one_line(_without_entities(text))
+    return plain_text(sanitize(text, "")) if _MARKUP.search(text) else one_line(unescape_entities(text))
 
 
 def as_html(value: Any) -> str:
     text = scalar(value)
-    return text if _MARKUP.search(text) else text_to_html(_without_entities(text))
-
-
-def _without_entities(text: str) -> str:
-    return _ENTITY.sub(lambda entity: unescape(entity[0]), text)
+    return text if _MARKUP.search(text) else text_to_html(unescape_entities(text))

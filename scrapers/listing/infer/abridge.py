@@ -6,7 +6,7 @@ from copy import deepcopy
 from lxml.html import HtmlElement
 
 from scrapers.listing.document import Document
-from scrapers.listing.infer.names import lasting_classes
+from scrapers.listing.infer.names import Look, look_of
 
 # While a page has more elements than the first figure, it keeps only so many like siblings as the second.
 STEPS = ((5_000, 200), (25_000, 40), (25_000, 12), (25_000, 4))
@@ -41,10 +41,10 @@ def _copy(document: Document) -> Document:
 
 def _thin(parent: HtmlElement, max_alike: int) -> None:
     """Once one kind of child is over its limit all of that run goes, so that a post of several siblings stays whole."""
-    counts: Counter[tuple[str, tuple[str, ...]]] = Counter()
-    common: set[tuple[str, tuple[str, ...]]] = set()
+    counts: Counter[Look] = Counter()
+    common: set[Look] = set()
     for child in list(parent):
-        look = (str(child.tag), lasting_classes(child.get("class", ""))[:1])
+        look = look_of(child)
         counts[look] += 1
         if counts[look] > max_alike and look not in common:
             common |= {other for other, count in counts.items() if count > 1}

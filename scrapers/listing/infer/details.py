@@ -8,11 +8,11 @@ from statistics import fmean
 
 from lxml.html import HtmlElement
 
-from scrapers.listing.document import HEADINGS, INLINE, text_of
-from scrapers.listing.fields import MIN_SUMMARY_LENGTH, OPENERS, Value, date_of, title_of
+from scrapers.listing.document import INLINE, text_of
+from scrapers.listing.fields import MIN_SUMMARY_LENGTH, Value, date_of, title_of
 from scrapers.listing.infer.groups import Group
 from scrapers.listing.infer.names import tag_of, words_of
-from scrapers.listing.infer.outline import MAX_DATE_LINE, Outline, date_line, parent_of
+from scrapers.listing.infer.outline import MAX_DATE_LINE, Outline, date_line
 from scrapers.listing.infer.paths import (
     Paths,
     Trial,
@@ -25,8 +25,10 @@ from scrapers.listing.infer.paths import (
 )
 from scrapers.markup.date_shapes import find_date
 from scrapers.markup.dates import machine_date
+from scrapers.markup.sections import HEADINGS, OPENERS
 from scrapers.markup.selectors import select
 from scrapers.markup.substance import reading_length
+from scrapers.markup.tree import parent_of
 
 # How much a selector's cost counts against the share of cards in which it finds something.
 COST_WEIGHT = 0.01

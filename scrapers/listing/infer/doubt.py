@@ -8,10 +8,12 @@ from urllib.parse import urlsplit
 from lxml.html import HtmlElement
 
 from scrapers.listing.addresses import is_index_page
-from scrapers.listing.fields import OPENERS, section_of
 from scrapers.listing.infer.groups import Group
-from scrapers.listing.infer.outline import OUTSIDE_MAIN, Outline, parent_of
+from scrapers.listing.infer.outline import OUTSIDE_MAIN, Outline
 from scrapers.listing.infer.scoring import Verdict
+from scrapers.markup.declarations import is_called_article
+from scrapers.markup.sections import OPENERS, section_of
+from scrapers.markup.tree import parent_of
 
 # Scores. Menus reach the first, plain lists of a few titled links the second, and only real cards the others.
 MENU, PLAIN_LIST, CARDS, MANY_CARDS = 8, 16, 45, 90
@@ -36,7 +38,7 @@ def belief_in(outline: Outline, main: Verdict, groups: list[Group]) -> Belief:
     leads_page = start < outline.document.positions[main.group.sample[len(main.group.sample) // 2]]
     url = outline.document.page.url
     has_story_address = bool(_STORY_ADDRESS.search(urlsplit(url).path)) and not is_index_page(url)
-    is_article = has_story_address or _is_called_article(root)
+    is_article = has_story_address or is_called_article(root)
     is_dated_article = is_article and root.find('.//meta[@property="article:published_time"]') is not None
     has_login = any(outline.standing(field) >= OUTSIDE_MAIN for field in root.iterfind('.//input[@type="password"]'))
     is_single = len(main.group.keys) == 1
@@ -59,12 +61,7 @@ def belief_in(outline: Outline, main: Verdict, groups: list[Group]) -> Belief:
 
 def reads_as_article(outline: Outline) -> bool:
     """For a page whose markup holds no list at all."""
-    return _is_called_article(outline.root) or _longest_prose(outline, set())[0] >= STORY
-
-
-def _is_called_article(root: HtmlElement) -> bool:
-    """Many listings call themselves articles too, so this settles nothing alone."""
-    return root.find('.//meta[@property="og:type"][@content="article"]') is not None
+    return is_called_article(outline.root) or _longest_prose(outline, set())[0] >= STORY
 
 
 def _posts(main: Verdict, groups: list[Group]) -> set[HtmlElement]:
@@ -75,7 +72,7 @@ def _posts(main: Verdict, groups: list[Group]) -> set[HtmlElement]:
         for group in groups:
             for card in group.cards:
                 inside.add(card)
-                inside.update(section_of(card, None) if card.tag in OPENERS else group.after(card) * group.is_spread)
+                inside.update(section_of(card) if card.tag in OPENERS else group.after(card) * group.is_spread)
     return inside
 
 

@@ -10,10 +10,11 @@ from itertools import islice, takewhile
 
 from lxml.html import HtmlElement
 
-from scrapers.listing.document import HEADINGS
 from scrapers.listing.infer.leads import Lead
-from scrapers.listing.infer.names import lasting_classes, name_cost, shared_names
-from scrapers.listing.infer.outline import Outline, parent_of
+from scrapers.listing.infer.names import look_of, name_cost, shared_names
+from scrapers.listing.infer.outline import Outline
+from scrapers.markup.sections import HEADINGS
+from scrapers.markup.tree import parent_of
 
 # No template nests a title deeper than this inside its card.
 MAX_CLIMB = 12
@@ -159,7 +160,7 @@ class _Places:
         parent = parent_of(element)
         grandparent = parent_of(parent)
         by_tag, by_class = self._path(element)
-        near = (_look(element), _look(parent))
+        near = (look_of(element), look_of(parent))
         yield by_tag
         yield by_class
         yield by_tag, near, standing
@@ -175,7 +176,7 @@ class _Places:
         yield by_tag, lead.is_index, has_loose_text, min(len(parent), 2), min(len(element), 1)
         # A front page uses one kind of card at many depths.
         if parent.tag in HEADINGS or near[0][1] or near[1][1]:
-            yield near, _look(grandparent), standing
+            yield near, look_of(grandparent), standing
             yield near, standing
 
     def kind_of(self, lead: Lead) -> Hashable:
@@ -199,7 +200,7 @@ class _Places:
         path, numbers = self._paths[element], self._numbers
         for element in reversed(unknown):
             by_tag = numbers.setdefault((path[0], str(element.tag)), len(numbers))
-            path = self._paths[element] = (by_tag, numbers.setdefault((path[1], _look(element)), len(numbers)))
+            path = self._paths[element] = (by_tag, numbers.setdefault((path[1], look_of(element)), len(numbers)))
         return path
 
     def _rank(self, element: HtmlElement) -> int:
@@ -207,7 +208,3 @@ class _Places:
             siblings = parent_of(element).iterchildren(str(element.tag))
             self._ranks.update((sibling, rank) for rank, sibling in enumerate(siblings))
         return self._ranks.get(element, 0)
-
-
-def _look(element: HtmlElement) -> tuple[object, tuple[str, ...]]:
-    return element.tag, lasting_classes(element.get("class", ""))[:1]

@@ -9,11 +9,12 @@ from itertools import chain, islice
 from lxml.html import HtmlElement
 
 from scrapers.listing.addresses import is_index_page, url_shape
-from scrapers.listing.document import HEADINGS
 from scrapers.listing.fields import href_of
-from scrapers.listing.infer.outline import Outline, parent_of
+from scrapers.listing.infer.outline import Outline
 from scrapers.markup.links import absolute_url, url_key
+from scrapers.markup.sections import HEADINGS
 from scrapers.markup.selectors import select
+from scrapers.markup.tree import parent_of
 
 # The busiest front pages have about half as many links.
 MAX_LEADS = 4_000

@@ -7,6 +7,9 @@ from itertools import islice
 
 from lxml.html import HtmlElement
 
+from scrapers.markup.naming import words_in
+from scrapers.markup.sections import HEADINGS
+
 # Attributes that state a role. Unlike a generated class, they outlive a rebuild of the site.
 _ROLE_ATTRIBUTES = ("itemprop", "role", "data-testid", "data-test", "data-component", "data-hook", "data-framer-name")
 # More than this many are a utility framework's.
@@ -44,9 +47,11 @@ _MEANINGFUL = re.compile(
     r"|excerpt|desc|author|list|feed|main|content|thread|topic|next",
     re.IGNORECASE,
 )
-_TELLING_TAGS = frozenset({"article", "main", "time", "h1", "h2", "h3", "h4", "h5", "h6", "dt", "dd"})
+_TELLING_TAGS = frozenset({"article", "main", "time", *HEADINGS, "dt", "dd"})
 _VAGUE_TAGS = frozenset({"a", "div", "span", "*"})
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+
+# A tag and its first lasting class, which the elements that one template wrote have in common.
+Look = tuple[object, tuple[str, ...]]
 
 
 def tag_of(element: HtmlElement) -> str:
@@ -63,6 +68,10 @@ def names_of(element: HtmlElement) -> tuple[str, ...]:
         if _lasts(identifier := element.get("id", "")):
             names.append(f"#{identifier}")
     return tuple(names)
+
+
+def look_of(element: HtmlElement) -> Look:
+    return element.tag, lasting_classes(element.get("class", ""))[:1]
 
 
 def place_of(element: HtmlElement) -> int:
@@ -121,7 +130,7 @@ def words_of(element: HtmlElement) -> frozenset[str]:
 @lru_cache(maxsize=4096)
 def _words(names: str) -> frozenset[str]:
     telling = (name for name in names.split() if not name.startswith(("category-", "tag-")) and "[" not in name)
-    return frozenset(word.lower() for name in telling for word in _WORD.findall(name))
+    return frozenset(word for name in telling for word in words_in(name))
 
 
 def _lasts(name: str) -> bool:

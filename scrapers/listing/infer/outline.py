@@ -5,10 +5,12 @@ from itertools import islice
 
 from lxml.html import HtmlElement
 
-from scrapers.listing.document import HEADINGS, UNSEEN, Document, text_of
+from scrapers.listing.document import UNSEEN, Document, text_of
 from scrapers.listing.infer.names import words_of
 from scrapers.markup.date_shapes import find_date
+from scrapers.markup.sections import HEADINGS
 from scrapers.markup.selectors import select
+from scrapers.markup.tree import parent_of
 
 # How much of a list's score is left when it stands inside one of these.
 FURNITURE_TAGS = {"nav": 0.15, "footer": 0.15, "aside": 0.35, "header": 0.5, "dialog": 0.2, "template": 0.05}
@@ -96,12 +98,6 @@ def date_line(text: str) -> str:
         return text
     posted = _POSTED_ON.search(text, 0, MAX_DATE_LINE)
     return text[posted.end() :][: _DATELINE_LENGTH * 2] if posted else text[:_DATELINE_LENGTH]
-
-
-def parent_of(element: HtmlElement) -> HtmlElement:
-    """The root stands in for its own parent."""
-    parent = element.getparent()
-    return element if parent is None else parent
 
 
 def _text_sizes(document: Document) -> dict[HtmlElement, int]:

@@ -6,9 +6,10 @@ from lxml.html import HtmlElement
 
 from scrapers.listing.fields import link_of
 from scrapers.listing.infer.names import name_cost, names_of, words_of
-from scrapers.listing.infer.outline import Outline, parent_of
+from scrapers.listing.infer.outline import Outline
 from scrapers.markup.links import absolute_url
 from scrapers.markup.selectors import select
+from scrapers.markup.tree import parent_of
 
 _ONWARD = re.compile(
     r"^\W*(?:next\b|older|more posts|load more|weiter|nächste|ältere|suivant|page suivante|siguiente|próxim|successiv"

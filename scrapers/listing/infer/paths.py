@@ -8,8 +8,8 @@ from lxml.html import HtmlElement
 from scrapers.listing.fields import Value
 from scrapers.listing.infer.groups import MAX_SIBLINGS, Group
 from scrapers.listing.infer.names import POSITION_COST, lasting_classes, name_cost, names_of, numbered, tag_of
-from scrapers.listing.infer.outline import parent_of
 from scrapers.markup.selectors import select_values
+from scrapers.markup.tree import parent_of
 
 # XPath is harder to edit than CSS.
 TEXT_COST = 6.0

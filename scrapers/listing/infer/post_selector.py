@@ -7,9 +7,9 @@ from itertools import islice
 
 from lxml.html import HtmlElement
 
-from scrapers.listing.document import HEADINGS
 from scrapers.listing.infer.names import name_cost, names_of, numbered, place_of, tag_of
-from scrapers.listing.infer.outline import parent_of
+from scrapers.markup.sections import HEADINGS
+from scrapers.markup.tree import parent_of
 
 # How many parents may be spelled out, as in "section > ul > li".
 MAX_PARENTS = 6

@@ -11,13 +11,15 @@ from urllib.parse import urlsplit
 
 from lxml.html import HtmlElement
 
-from scrapers.listing.document import HEADINGS, INLINE
+from scrapers.listing.document import INLINE
 from scrapers.listing.infer.groups import Group
 from scrapers.listing.infer.leads import Lead
 from scrapers.listing.infer.names import words_of
-from scrapers.listing.infer.outline import Outline, parent_of
+from scrapers.listing.infer.outline import Outline
 from scrapers.markup.date_shapes import date_in_url, find_date
+from scrapers.markup.sections import HEADINGS
 from scrapers.markup.substance import reading_length
+from scrapers.markup.tree import parent_of, text_before
 
 # What a card earns for each sign of being a post. Each sign runs from 0 to 1.
 WEIGHTS = {
@@ -184,7 +186,7 @@ def _signs(outline: Outline, group: Group, card: HtmlElement, title: HtmlElement
     path = "/" + "".join(lead.url.split("/", 3)[3:])
     is_dated = any(map(outline.has_date, [*parts, *group.before(card)[:2]] if group.is_spread else parts))
     if card.tag in INLINE and not is_dated:
-        is_dated = any(len(text) < 40 and find_date(text) for text in (_text_before(card), card.tail or ""))
+        is_dated = any(len(text) < 40 and find_date(text) for text in (text_before(card), card.tail or ""))
     if is_dated and date and not date.is_complete and outline.sizes[card] <= len(text) + 8:
         is_dated = False  # "March 2024 (3)" is a link to an archive.
     fullness = max(min(reading_length(text) / HEADLINE_LENGTH, 1.0), 0.7 * is_version)
@@ -215,16 +217,11 @@ def _discount(outline: Outline, lead: Lead, signs: dict[str, float], is_mute: bo
     return IN_PROSE if not is_mute and is_in_prose(outline, lead.element) else 1.0
 
 
-def _text_before(element: HtmlElement) -> str:
-    previous = element.getprevious()
-    return ((parent_of(element).text if previous is None else previous.tail) or "").strip()
-
-
 def is_in_prose(outline: Outline, link: HtmlElement) -> bool:
     """Whether a sentence leads up to the link."""
     while parent_of(link).tag in INLINE and outline.sizes[parent_of(link)] == outline.sizes[link]:
         link = parent_of(link)
-    before = _text_before(link)
+    before = text_before(link)
     if parent_of(link).tag in HEADINGS or not before or find_date(before[:40]):
         return False
     is_drowned = len((parent_of(link).text or "").strip()) > 50

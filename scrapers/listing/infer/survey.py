@@ -11,8 +11,9 @@ from scrapers.listing.addresses import Family
 from scrapers.listing.document import Document
 from scrapers.listing.infer.groups import Group, find_groups, group_of
 from scrapers.listing.infer.leads import Lead, find_leads, is_headline
-from scrapers.listing.infer.outline import Outline, parent_of
+from scrapers.listing.infer.outline import Outline
 from scrapers.listing.infer.scoring import Verdict, judge
+from scrapers.markup.tree import parent_of
 
 # Only the likeliest groups of a page with thousands are judged.
 MAX_GROUPS = 600

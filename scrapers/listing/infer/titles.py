@@ -9,17 +9,19 @@ from statistics import fmean
 
 from lxml.html import HtmlElement
 
-from scrapers.listing.document import HEADINGS, INLINE
+from scrapers.listing.document import INLINE
 from scrapers.listing.fields import Value, href_of, link_of, title_of
 from scrapers.listing.infer.groups import Group
 from scrapers.listing.infer.leads import Lead, anchor_holder
 from scrapers.listing.infer.names import tag_of, words_of
-from scrapers.listing.infer.outline import Outline, parent_of
+from scrapers.listing.infer.outline import Outline
 from scrapers.listing.infer.paths import Paths, Trial, path_to_text, paths_to, tried_cards, try_paths, with_attribute
 from scrapers.listing.infer.scoring import TITLE_WORDS
 from scrapers.markup.date_shapes import find_date
+from scrapers.markup.sections import HEADINGS
 from scrapers.markup.selectors import select, select_values
 from scrapers.markup.substance import reading_length
+from scrapers.markup.tree import parent_of
 
 # What an element earns for each sign of being the title. Each sign runs from 0 to 1.
 WEIGHTS = {
