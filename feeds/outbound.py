@@ -8,7 +8,7 @@ import httpx
 from django.conf import settings
 
 from scrapers.browser.choice import RenderSettings, choose_renderer
-from scrapers.browser.renderer import Renderer
+from scrapers.browser.renderer import Renderer, RendererUnavailable
 from scrapers.net.client import Client
 
 
@@ -38,6 +38,14 @@ def render_settings() -> RenderSettings:
 def renderer() -> Renderer:
     """Raises RendererUnavailable, saying what is missing, where there is none."""
     return choose_renderer(render_settings(), client())
+
+
+def has_renderer() -> bool:
+    try:
+        renderer()
+    except RendererUnavailable:
+        return False
+    return True
 
 
 def close() -> None:

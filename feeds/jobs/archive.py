@@ -7,7 +7,6 @@ from functools import partial
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from feeds import outbound
@@ -19,7 +18,7 @@ from feeds.models import ArchivedPage, ArchiveRequest, Entry, Feed
 from feeds.reading import relay
 from feeds.sources.full_text import has_own_page, hints_for
 from feeds.sources.intervals import RETRIES, backoff
-from feeds.sources.leases import Run
+from feeds.sources.leases import Run, still_held
 from feeds.sources.visitor import ACCEPT_PAGE, SiteBusy, Visitor
 from scrapers.archive.copying import Copier, Copy
 from scrapers.archive.exchange import Chain, Exchange, chain_of
@@ -69,18 +68,11 @@ def _article(request: ArchiveRequest, page: Exchange, copier: Copier) -> Article
     try:
         return extract_article(page.page, hints_for(entry), None if page.is_rendered else copier.further_page)
     except NoArticle as error:
-        if not request.needs_browser and browser_might_help(error, page.page, entry.feed) and _has_renderer():
+        if not request.needs_browser and browser_might_help(error, page.page, entry.feed) and outbound.has_renderer():
             request.needs_browser = True
             raise SiteBusy("The page will be rendered in a browser.", 0) from None
         refuse_barrier(page.page)
         return None
-
-
-def _has_renderer() -> bool:
-    try:
-        return bool(outbound.renderer())
-    except RendererUnavailable:
-        return False
 
 
 def _item(entry: Entry, article: Article | None) -> Item:
@@ -115,7 +107,7 @@ def _save(request: ArchiveRequest, copy: Copy) -> None:
         if gap and request.failures < len(RETRIES):
             ours = _put_off(request, backoff(request.failures + 1), request.failures + 1, "")
         else:
-            ours = _still_ours(request).delete()[0]
+            ours = still_held(request).delete()[0]
         former = ArchivedPage.objects.filter(entry=request.entry).first()
         if not ours or (
             former and (len(former.pictures) > len(copy.pictures) or (former.html and not copy.item.content))
@@ -132,13 +124,9 @@ def _fail(request: ArchiveRequest, error: ScrapeError) -> None:
     elif may_pass(error) and request.failures < len(RETRIES):
         _put_off(request, backoff(request.failures + 1), request.failures + 1, str(error))
     else:
-        _still_ours(request).update(lease=None, due_at=None, problem=str(error))
+        still_held(request).update(lease=None, due_at=None, problem=str(error))
 
 
 def _put_off(request: ArchiveRequest, seconds: float, failures: int, problem: str) -> int:
     changes = {"failures": failures, "needs_browser": request.needs_browser, "problem": problem}
-    return _still_ours(request).update(lease=None, due_at=timezone.now() + timedelta(seconds=seconds), **changes)
-
-
-def _still_ours(request: ArchiveRequest) -> QuerySet[ArchiveRequest]:
-    return ArchiveRequest.objects.filter(pk=request.pk, lease=request.lease_id)
+    return still_held(request).update(lease=None, due_at=timezone.now() + timedelta(seconds=seconds), **changes)

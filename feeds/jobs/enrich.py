@@ -3,7 +3,6 @@
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from feeds import outbound
@@ -11,7 +10,7 @@ from feeds.jobs.batch import run_batch
 from feeds.models import Feed, FullTextRequest
 from feeds.sources.full_text import hints_for, store_article, store_note
 from feeds.sources.intervals import RETRIES, backoff
-from feeds.sources.leases import Run
+from feeds.sources.leases import Run, still_held
 from feeds.sources.visitor import SiteBusy, Visitor
 from scrapers.article.article import Article, NeedsRendering, NoArticle
 from scrapers.article.extract import extract_article
@@ -55,7 +54,7 @@ def browser_might_help(error: NoArticle, page: Page, feed: Feed) -> bool:
 
 @transaction.atomic
 def _save(request: FullTextRequest, article: Article) -> None:
-    if _still_ours(request).delete()[0]:
+    if still_held(request).delete()[0]:
         store_article(request.entry, article)
 
 
@@ -66,7 +65,7 @@ def _fail(request: FullTextRequest, error: ScrapeError) -> None:
     elif may_pass(error) and request.failures < len(RETRIES):
         ours = _put_off(request, backoff(request.failures + 1), request.failures + 1)
     else:
-        ours = _still_ours(request).delete()[0]
+        ours = still_held(request).delete()[0]
     if ours and not isinstance(error, SiteBusy):
         store_note(request.entry, str(error))
 
@@ -79,10 +78,4 @@ def may_pass(error: ScrapeError) -> bool:
 
 def _put_off(request: FullTextRequest, seconds: float, failures: int) -> int:
     due_at = timezone.now() + timedelta(seconds=seconds)
-    return _still_ours(request).update(
-        lease=None, due_at=due_at, failures=failures, needs_browser=request.needs_browser
-    )
-
-
-def _still_ours(request: FullTextRequest) -> QuerySet[FullTextRequest]:
-    return FullTextRequest.objects.filter(pk=request.pk, lease=request.lease_id)
+    return still_held(request).update(lease=None, due_at=due_at, failures=failures, needs_browser=request.needs_browser)

@@ -7,7 +7,7 @@ from django.utils import timezone
 from feeds.jobs.batch import run_batch
 from feeds.models import Icon
 from feeds.sources.icons import find_icon
-from feeds.sources.leases import Run
+from feeds.sources.leases import Run, still_held
 from scrapers.errors import Deferred, ScrapeError
 from scrapers.page import Page
 
@@ -28,4 +28,4 @@ def _fail(icon: Icon, error: ScrapeError) -> None:
 
 
 def _release(icon: Icon, wait: timedelta, **changes: object) -> None:
-    Icon.objects.filter(pk=icon.pk, lease=icon.lease_id).update(lease=None, due_at=timezone.now() + wait, **changes)
+    still_held(icon).update(lease=None, due_at=timezone.now() + wait, **changes)

@@ -3,7 +3,6 @@
 from datetime import timedelta
 from functools import partial
 
-from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -11,7 +10,7 @@ from feeds.jobs.batch import run_batch
 from feeds.models import Notification
 from feeds.notifications.messages import message_of
 from feeds.notifications.sending import NotSent, record_attempt, send
-from feeds.sources.leases import Run
+from feeds.sources.leases import Run, still_held
 from feeds.sources.visitor import Visitor
 from scrapers.errors import ScrapeError
 
@@ -34,7 +33,7 @@ def _send(notification: Notification, visitor: Visitor) -> bool:
 
 
 def _finish(notification: Notification, was_sent: bool) -> None:
-    _ours(notification).delete()
+    still_held(notification).delete()
     if was_sent:
         record_attempt(notification.destination)
 
@@ -43,13 +42,9 @@ def _fail(notification: Notification, error: ScrapeError) -> None:
     if notification.failures < len(RETRIES):
         asked = min(error.retry_after, RETRIES[-1]) if isinstance(error, NotSent) else 0
         due_at = timezone.now() + timedelta(seconds=max(RETRIES[notification.failures], asked))
-        _ours(notification).update(lease=None, suspect=False, failures=notification.failures + 1, due_at=due_at)
+        still_held(notification).update(lease=None, suspect=False, failures=notification.failures + 1, due_at=due_at)
         outlook = _("It will be tried again.")
     else:
-        _ours(notification).delete()
+        still_held(notification).delete()
         outlook = _("It was given up after %d tries.") % (len(RETRIES) + 1)
     record_attempt(notification.destination, f"{error} {outlook}")
-
-
-def _ours(notification: Notification) -> QuerySet[Notification]:
-    return Notification.objects.filter(pk=notification.pk, lease=notification.lease_id)

@@ -3,13 +3,12 @@
 from dataclasses import replace
 from datetime import timedelta
 
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from feeds import outbound
 from feeds.jobs.batch import run_batch
 from feeds.models import Preview
-from feeds.sources.leases import Run
+from feeds.sources.leases import Run, still_held
 from feeds.sources.previews import means_for, store_failure, store_page, store_survey
 from feeds.sources.visitor import SiteBusy, Visitor
 from scrapers.browser.renderer import Rendered, RendererUnavailable
@@ -27,7 +26,7 @@ def make_previews(run: Run) -> None:
 
 def _survey(preview: Preview, visitor: Visitor) -> Survey | Source:
     def report(stage: Stage) -> None:
-        visitor.in_database(lambda: _ours(preview).update(stage=stage, problem=""))
+        visitor.in_database(lambda: still_held(preview).update(stage=stage, problem=""))
 
     def hand_over(url: str) -> Rendered:
         outbound.renderer()
@@ -62,10 +61,8 @@ def _save(preview: Preview, found: Survey | Source) -> None:
 def _fail(preview: Preview, error: ScrapeError) -> None:
     if isinstance(error, SiteBusy):
         due_at = timezone.now() + timedelta(seconds=error.seconds)
-        _ours(preview).update(lease=None, due_at=due_at, needs_browser=preview.needs_browser, failures=preview.failures)
+        still_held(preview).update(
+            lease=None, due_at=due_at, needs_browser=preview.needs_browser, failures=preview.failures
+        )
     else:
         store_failure(preview, error)
-
-
-def _ours(preview: Preview) -> QuerySet[Preview]:
-    return Preview.objects.filter(pk=preview.pk, lease=preview.lease_id)

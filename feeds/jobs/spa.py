@@ -84,7 +84,7 @@ def _by_best_renderer(feed: Feed, visitor: Visitor, known: Sequence[Item]) -> Po
     except RendererUnavailable as unavailable:
         if feed.endpoint:
             return _by_endpoint(feed, visitor)
-        if _has_renderer():
+        if outbound.has_renderer():
             raise
         try:
             return _by_http(feed, visitor, known)
@@ -110,11 +110,3 @@ def _by_render(feed: Feed, visitor: Visitor, known: Sequence[Item]) -> Poll:
         feed.endpoint = endpoint.as_json() if endpoint else None
     notes = rendered.notes + listing.warnings
     return Poll(as_document(feed, listing), None, rendered.page, repaired, notes, {"backfilled": True})
-
-
-def _has_renderer() -> bool:
-    try:
-        outbound.renderer()
-    except RendererUnavailable:
-        return False
-    return True

@@ -17,7 +17,7 @@ from feeds.search.conditions import Conditions
 from feeds.search.query import QueryError, parse_query
 from feeds.search.sieve import Sieve
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 # Each costs every poll that brings the user something a query or two.
 MAX_FILTERS = 200
@@ -123,7 +123,7 @@ def _contained(what: str) -> Iterator[None]:
         # The list of filters shows it to the one who can mend it.
         pass
     except Exception:
-        log.exception("%s failed, and was skipped.", what)
+        logger.exception("%s failed, and was skipped.", what)
 
 
 def _ids(states: QuerySet[EntryState]) -> list[int]:

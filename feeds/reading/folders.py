@@ -73,14 +73,6 @@ def ensure_folders(user: User, paths: Iterable[FolderPath]) -> dict[FolderPath, 
     return {path: known[stored] for path, stored in cleaned.items()}
 
 
-def rename_folder(folder: Folder, name: str) -> None:
-    place_folder(folder, folder.parent, name)
-
-
-def move_folder(folder: Folder, parent: Folder | None) -> None:
-    place_folder(folder, parent, folder.name)
-
-
 def place_folder(folder: Folder, parent: Folder | None, name: str) -> None:
     """Save a folder, new or not, under this parent and name."""
     name = clean_name(name)

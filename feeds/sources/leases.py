@@ -67,6 +67,11 @@ def start(lease_id: int) -> Lease | None:
 
 
 @transaction.atomic
+def still_held(work: Work) -> QuerySet[Any]:
+    """The row, unless its lease has been taken back since it was read. A result is saved only through this."""
+    return type(work)._default_manager.filter(pk=work.pk, lease=work.lease_id)
+
+
 def end(lease_id: int) -> None:
     """Rows that are still leased were cut short, which counts as a failure."""
     for model in _work_models():

@@ -9,6 +9,7 @@ from django.utils import timezone
 from feeds.models import Feed, Preview, PreviewChoice, Snapshot, Subscription, User
 from feeds.models.fetching import FetchSettings
 from feeds.models.locks import ENTRIES_LOCK, serialized
+from feeds.sources.leases import still_held
 from feeds.sources.polling import Poll, record_success
 from feeds.sources.subscriptions import follow, follow_again
 from feeds.sources.visitor import Visitor
@@ -91,7 +92,7 @@ def describe(choice: PreviewChoice, source: Source) -> PreviewChoice:
 
 
 def _finish(preview: Preview, problem: str) -> bool:
-    ours = Preview.objects.filter(pk=preview.pk, lease=preview.lease_id)
+    ours = still_held(preview)
     return bool(ours.update(lease=None, due_at=None, problem=problem))
 
 

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from feeds import outbound
 from feeds.jobs.dispatch import live_groups
-from feeds.models import Feed
+from feeds.reading.origins import TROUBLED
 from feeds.sources.pacing import held_sites
 from feeds.sources.tally import RENDER, Result
 from scrapers.browser.browserless import Browserless
@@ -25,7 +25,6 @@ SHOWN = 20
 # Longer than any batch may run, so not explained by one.
 LATE = timedelta(minutes=10)
 
-_TROUBLE = (Feed.State.FAILING, Feed.State.BROKEN, Feed.State.GONE)
 _LANE_TITLES = {
     "preview": _("Previews"),
     "preview-render": _("Previews in a browser"),
@@ -55,7 +54,7 @@ def status(request: HttpRequest) -> HttpResponse:
     if not request.user.is_staff:
         raise PermissionDenied
     now, timings, states = timezone.now(), survey.timings(), survey.feeds_by_state()
-    failing = survey.polled_feeds().filter(state__in=_TROUBLE).order_by("-failures", "pk")
+    failing = survey.polled_feeds().filter(state__in=TROUBLED).order_by("-failures", "pk")
     lanes = [
         {
             "title": _LANE_TITLES[backlog.lane],
@@ -73,7 +72,7 @@ def status(request: HttpRequest) -> HttpResponse:
         "held": held_sites().order_by("-held_until")[:SHOWN],
         "held_count": held_sites().count(),
         "failing": failing.only("title", "url", "site", "state", "problem", "succeeded_at")[:SHOWN],
-        "failing_count": sum(states[state] for state in _TROUBLE),
+        "failing_count": sum(states[state] for state in TROUBLED),
         "feed_count": sum(states.values()),
         "database": connection.display_name,
         "database_bytes": survey.database_bytes(),

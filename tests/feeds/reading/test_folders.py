@@ -5,8 +5,7 @@ from feeds.reading.folders import (
     delete_folder,
     ensure_folder,
     folder_tree,
-    move_folder,
-    rename_folder,
+    place_folder,
     walk,
     with_descendants,
 )
@@ -18,6 +17,10 @@ from tests.support.factories import make_subscription, make_user
 @pytest.fixture
 def user(db):
     return make_user()
+
+
+def move_folder(folder, parent):
+    place_folder(folder, parent, folder.name)
 
 
 def paths(user):
@@ -68,7 +71,7 @@ def test_the_limit_of_depth_counts_the_folders_that_move_along(user):
 def test_a_taken_or_empty_name_is_refused(user, name, cause):
     ensure_folder(user, ("b",))
     with pytest.raises(NameRefused, match=cause):
-        rename_folder(ensure_folder(user, ("a",)), name)
+        place_folder(ensure_folder(user, ("a",)), None, name)
     assert paths(user) == ["a", "b"]
 
 
