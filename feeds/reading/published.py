@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from feeds.models import EntryState, Folder, Label, PublishedFeed, SavedSearch, Subscription, User
+from feeds.reading.stories import once
 from feeds.reading.timeline import Stream, states_in
 from feeds.search.find import matching
 from scrapers.net.sites import origin_of
@@ -49,7 +50,8 @@ def title_of(published: PublishedFeed) -> str:
 def states_published(published: PublishedFeed) -> QuerySet[EntryState]:
     what = list_of(published)
     if isinstance(what, SavedSearch):
-        return matching(published.user, what.query)
+        matches = matching(published.user, what.query)
+        return once(matches, among=matches)
     return states_in(published.user, what or Stream.STARRED)
 
 

@@ -9,6 +9,7 @@ from feeds.models import EntryState, Twin
 from feeds.reading import marks
 from feeds.reading.counts import count, members_of
 from feeds.reading.folders import ensure_folder, folder_tree
+from feeds.reading.published import publish, states_published
 from feeds.reading.stories import apply_preference
 from feeds.reading.timeline import Stream, states_in
 from feeds.search import find
@@ -155,3 +156,9 @@ def test_a_search_lists_a_story_once_over_all_its_pages(user, pair, monkeypatch,
     urls = [row.url for page in pages for row in find.marked_rows(user, page)]
     assert sorted(urls) == [f"{URL}/{number}" for number in range(7)]
     assert all(page.hits for page in pages[:-1])
+
+
+def test_a_published_search_lists_a_story_once(user, pair):
+    first, _ = (carry(subscription, url=URL) for subscription in pair)
+    published = publish(user, user.saved_searches.create(name="Weather", query="storm"))
+    assert [state.entry for state in states_published(published)] == [first]
