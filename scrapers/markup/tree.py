@@ -45,6 +45,11 @@ def parent_of(element: HtmlElement) -> HtmlElement:
     return element if parent is None else parent
 
 
+def is_only_child(element: HtmlElement) -> bool:
+    """The length of its parent would tell too, but lxml counts the children anew each time."""
+    return element.getnext() is None and element.getprevious() is None
+
+
 def text_before(element: HtmlElement) -> str:
     """The loose text that leads up to it."""
     previous = element.getprevious()

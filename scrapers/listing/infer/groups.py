@@ -14,7 +14,7 @@ from scrapers.listing.infer.leads import Lead
 from scrapers.listing.infer.names import look_of, name_cost, shared_names
 from scrapers.listing.infer.outline import Outline
 from scrapers.markup.sections import HEADINGS
-from scrapers.markup.tree import parent_of
+from scrapers.markup.tree import is_only_child, parent_of
 
 # No template nests a title deeper than this inside its card.
 MAX_CLIMB = 12
@@ -173,7 +173,7 @@ class _Places:
             yield by_tag, lead.ceiling
         # A dated list and a box of bare links may have the very same tags above them.
         has_loose_text = bool((parent.text or "").strip() or (element.tail or "").strip())
-        yield by_tag, lead.is_index, has_loose_text, min(len(parent), 2), min(len(element), 1)
+        yield by_tag, lead.is_index, has_loose_text, is_only_child(element), min(len(element), 1)
         # A front page uses one kind of card at many depths.
         if parent.tag in HEADINGS or near[0][1] or near[1][1]:
             yield near, look_of(grandparent), standing

@@ -9,7 +9,7 @@ from scrapers.listing.infer.names import name_cost, names_of, words_of
 from scrapers.listing.infer.outline import Outline
 from scrapers.markup.links import absolute_url
 from scrapers.markup.selectors import select
-from scrapers.markup.tree import parent_of
+from scrapers.markup.tree import is_only_child, parent_of
 
 _ONWARD = re.compile(
     r"^\W*(?:next\b|older|more posts|load more|weiter|nächste|ältere|suivant|page suivante|siguiente|próxim|successiv"
@@ -61,7 +61,7 @@ def _selectors(outline: Outline, link: HtmlElement) -> list[str]:
     parent, text = parent_of(link), outline.text(link)
     if text.isdecimal():
         # "2" is the next page only from the first. What lasts is that it follows the current page's number.
-        item = parent if len(parent) == 1 else link
+        item = parent if is_only_child(link) else link
         current = item.getprevious()
         classes = [] if current is None else current.get("class", "").split()
         marks = [f".{name}" for name in classes if re.fullmatch(r"[a-z_-]*(?:current|active|selected)[a-z_-]*", name)]

@@ -104,8 +104,8 @@ def _in_context(own: _Option, cards: list[HtmlElement], names: Names, least: Cal
     yield _Option(own.selector, own.cost + BARE_TAG * is_bare, own.strays)
 
     @cache
-    def above(element: HtmlElement) -> frozenset[str]:
-        return frozenset().union(*map(names, element.iterancestors()))
+    def at_or_above(element: HtmlElement) -> frozenset[str]:
+        return names(element).union(*map(names, element.iterancestors()))
 
     spot = cache(lambda element: (element.tag, place_of(element)))
     selector, cost, tops = own.selector, own.cost, set(cards)
@@ -114,7 +114,7 @@ def _in_context(own: _Option, cards: list[HtmlElement], names: Names, least: Cal
         if cost + 1 >= least():
             return
         parents = {parent_of(top) for top in tops}
-        around = frozenset.intersection(*(above(parent) | names(parent) for parent in parents)) - {"html", "body", "*"}
+        around = frozenset.intersection(*map(at_or_above, parents)) - {"html", "body", "*"}
         steps = [
             (name, [(stray, up) for stray, top in reached if name in names(up := parent_of(top))])
             for name in _shared(parents, names)[:MAX_NAMES]
@@ -124,10 +124,11 @@ def _in_context(own: _Option, cards: list[HtmlElement], names: Names, least: Cal
         for name, left in steps:
             vague = BARE_TAG * (is_bare and name.isalnum() and name != "main")
             yield _Option(f"{name} > {selector}", cost + name_cost(name) + vague, [stray for stray, _ in left])
+        outer = [(stray, at_or_above(parent_of(top))) for stray, top in reached] if around else []
         for name in _cheapest(around):
             if (name.isalnum() and name not in ("main", "article", "section", "table")) or cost + 1 >= least():
                 continue
-            strays = [stray for stray, top in reached if name in names(up := parent_of(top)) or name in above(up)]
+            strays = [stray for stray, outer_names in outer if name in outer_names]
             yield _Option(f"{name} {selector}", cost + name_cost(name) + 0.2 + 0.5 * is_bare, strays)
         if not steps:
             return
