@@ -17,6 +17,8 @@ for module in (
     import_module(module)
 
 admin.site.site_header = admin.site.site_title = _("SlashFeed admin")
+# The list of feeds needs the room, and the first page has the same four links.
+admin.site.enable_nav_sidebar = False
 admin.site.index_title = _("Administration")
 # Whoever can edit a schedule or a queued task can run any function. The other two are never used.
 admin.site.unregister([Schedule, OrmQ, Success, Group])
