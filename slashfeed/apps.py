@@ -1,4 +1,9 @@
+from typing import Any
+
 from django.apps import AppConfig
+from django.core import checks
+
+from slashfeed.environment import misspellings
 
 
 class SlashFeedConfig(AppConfig):
@@ -11,3 +16,11 @@ class SlashFeedConfig(AppConfig):
         from slashfeed.logs import strip_failure
 
         post_execute_in_worker.connect(strip_failure)
+        checks.register(_check_names)
+
+
+def _check_names(**kwargs: Any) -> list[checks.Warning]:
+    return [
+        checks.Warning(f"{name} is not a setting. Did you mean {meant}?", id="slashfeed.W001")
+        for name, meant in misspellings().items()
+    ]

@@ -7,6 +7,7 @@ import secrets
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
+from difflib import get_close_matches
 from importlib.util import find_spec
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
@@ -30,6 +31,11 @@ _PRAGMAS = (
     "temp_store=MEMORY",
 )
 
+# As alike as a letter or two allow. The shared prefix alone makes any two names about 0.7 alike.
+_NEARLY = 0.92
+
+_asked_for: set[str] = set()
+
 
 def load_dotenv() -> None:
     """A `.env` file in the working folder fills in what the environment leaves unset."""
@@ -42,7 +48,14 @@ def load_dotenv() -> None:
 
 
 def text(name: str, default: str = "") -> str:
+    _asked_for.add(name)
     return os.environ.get(name, "").strip() or default
+
+
+def misspellings() -> dict[str, str]:
+    """Each variable that is nearly a setting, with that setting. Others may be an extension's, or the platform's."""
+    unread = (name for name in os.environ if name.upper().startswith("SLASHFEED") and name not in _asked_for)
+    return {name: meant for name in unread for meant in get_close_matches(name.upper(), _asked_for, 1, _NEARLY)}
 
 
 def parsed(name: str, default: str, parse: Callable[[str], T], expected: str) -> T:
@@ -104,7 +117,8 @@ def networks(name: str, default: str = "") -> tuple[IPv4Network | IPv6Network, .
 
 
 def needs(name: str, *others: str) -> None:
-    if text(name) and (absent := [other for other in others if not text(other)]):
+    absent = [other for other in others if not text(other)]
+    if text(name) and absent:
         raise ImproperlyConfigured(f"{name} also needs {' and '.join(absent)} to be set.")
 
 

@@ -155,7 +155,7 @@ class FeedAdmin(admin.ModelAdmin[Feed]):
 
     @admin.display(description=_("last checked"), ordering="checked_at")
     def checked(self, feed: Feed) -> str | None:
-        return feed.checked_at and date(timezone.localtime(feed.checked_at), "j M Y, H:i")
+        return date(timezone.localtime(feed.checked_at), "j M Y, H:i") if feed.checked_at else None
 
     @admin.display(description=_("subscribers"), ordering="subscriber_count")
     def subscribers(self, feed: Any) -> int:

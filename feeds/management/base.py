@@ -3,6 +3,7 @@
 import logging
 import re
 import sys
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -55,7 +56,13 @@ class Command(BaseCommand):
 def user_named(name: str) -> User:
     if name.isprintable() and (user := User.objects.filter(username=name).first()):
         return user
-    raise CommandError(f"There is no user named {name!r}. Create one with `slashfeed createsuperuser`.")
+    alike = get_close_matches(name, list(User.objects.values_list("username", flat=True)), 1)
+    remedy = f"Did you mean {alike[0]!r}?" if alike else "Create one with `slashfeed createsuperuser`."
+    raise CommandError(f"There is no user named {name!r}. {remedy}")
+
+
+def counted(count: int, one: str, many: str) -> str:
+    return f"{count} {one if count == 1 else many}"
 
 
 def read_file(path: str | Path, limit: int = MAX_BYTES) -> bytes:
@@ -64,6 +71,8 @@ def read_file(path: str | Path, limit: int = MAX_BYTES) -> bytes:
             content = file.read(limit + 1)
     except OSError as error:
         raise CommandError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    if not content:
+        raise CommandError(f"{path} is empty. Save or export it again.")
     if len(content) > limit:
         raise CommandError(f"{path} is larger than the limit of {limit // MEGABYTE} MB.")
     return content

@@ -37,7 +37,7 @@ def test_everything_comes_back_on_either_database(made, tmp_path, request, datab
     backup, token, site = made
     url = request.getfixturevalue("postgres_url") if database == "postgresql" else ""
     with Instance(tmp_path, DATABASE_URL=url, SLASHFEED_ARCHIVE="off") as moved:
-        assert moved.run("restore", backup).stdout == "Restored 1 users, 1 feeds and 2 entries.\n"
+        assert moved.run("restore", backup).stdout == "Restored 1 user, 1 feed and 2 entries.\n"
         assert (tmp_path / "data/blobs/deep/one").read_bytes() == b"\0blob"
         assert "--overwrite" in moved.run("restore", backup, check=False).stderr
         moved.query("UPDATE feeds_entrystate SET starred = false")
@@ -46,7 +46,7 @@ def test_everything_comes_back_on_either_database(made, tmp_path, request, datab
         # The sealed password still opens the feed, and new ids follow the old ones.
         honest = site.routes["/feed"]
         site["/feed"] = lambda hit: rss("milk", "café", "tea") if hit.headers["Authorization"] else Reply(status=401)
-        assert "1 new entries, 0 put off, 0 failed" in moved.run("refresh", "--all").stdout
+        assert "1 new entry, 0 put off, 0 failed" in moved.run("refresh", "--all").stdout
         site["/feed"] = honest
         assert moved.query("SELECT id FROM feeds_entry WHERE title = 'milk'") == [(3,)]
 

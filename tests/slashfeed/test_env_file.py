@@ -45,3 +45,11 @@ def test_the_file_fills_in_only_what_the_environment_leaves_unset(tmp_path):
     (tmp_path / ".env").write_text("SLASHFEED_SITE_INTERVAL=soon\nSLASHFEED_KEEP_DAYS = many\n")
     done = Instance(tmp_path, SLASHFEED_SITE_INTERVAL="0").run("check", check=False)
     assert done.stderr.startswith("Error: SLASHFEED_KEEP_DAYS must be")
+
+
+def test_a_misspelt_name_is_pointed_out(tmp_path):
+    names = ("SLASHFEED_ALLOW_NETWORK", "slashfeed_keep_days", "SLASHFEED_PORT", "SLASHFEED_S3_SECRET_KEY")
+    (tmp_path / ".env").write_text("".join(f"{name}=1\n" for name in names))
+    warnings = Instance(tmp_path).run("check").stderr
+    assert "SLASHFEED_ALLOW_NETWORK is not a setting. Did you mean SLASHFEED_ALLOW_NETWORKS?" in warnings
+    assert [name in warnings for name in names] == [True, True, False, False]

@@ -47,4 +47,5 @@ class Command(base.Command):
             self.stdout.write(base.printable(f"Feed {feed.pk} ({feed}): {feed.problem}"))
         waiting = sum(feed.state == Feed.State.WAITING for feed in troubled)
         new = Entry.objects.filter(pk__gt=newest_before).count()
-        self.stdout.write(f"{len(ids)} feeds, {new} new entries, {waiting} put off, {len(troubled) - waiting} failed.")
+        fetched = f"{base.counted(len(ids), 'feed', 'feeds')}, {base.counted(new, 'new entry', 'new entries')}"
+        self.stdout.write(f"{fetched}, {waiting} put off, {len(troubled) - waiting} failed.")

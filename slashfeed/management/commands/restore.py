@@ -23,5 +23,6 @@ class Command(base.Command):
                 restore_backup(options["file"], progress, overwrite=options["overwrite"])
         except OSError as error:
             raise CommandError(f"Cannot restore {options['file']}: {error.strerror}. Check the path.") from None
-        counts = User.objects.count(), Feed.objects.count(), Entry.objects.count()
-        self.stdout.write("Restored {} users, {} feeds and {} entries.".format(*counts))
+        users = base.counted(User.objects.count(), "user", "users")
+        feeds = base.counted(Feed.objects.count(), "feed", "feeds")
+        self.stdout.write(f"Restored {users}, {feeds} and {base.counted(Entry.objects.count(), 'entry', 'entries')}.")

@@ -42,7 +42,7 @@ def test_subscribing_stores_the_entries_and_refresh_brings_the_full_text(site):
     assert Entry.objects.count() == 6
     site.server["/news/"] = honest
     site.publish("news")
-    assert run("refresh") == "1 feeds, 1 new entries, 0 put off, 0 failed.\n"
+    assert run("refresh") == "1 feed, 1 new entry, 0 put off, 0 failed.\n"
     assert EntryBody.objects.exclude(full_html="").count() == 7
     assert run("refresh").startswith("0 feeds")
 
@@ -92,6 +92,13 @@ def test_a_preview_heeds_a_sites_retry_after(site):
     assert site.server.hits == []
 
 
+@database
+def test_a_mistyped_user_is_met_with_the_likely_one():
+    make_user()
+    with pytest.raises(CommandError, match="Did you mean 'reader'"):
+        run("export_opml", "--user", "Reader")
+
+
 def test_with_no_command_ours_are_listed_with_what_they_do(tmp_path):
     listed = Instance(tmp_path).run().stdout
     assert re.search(r"^  subscribe +Follows a feed or a page", listed, re.MULTILINE)
@@ -105,10 +112,12 @@ def test_output_is_utf_8_whatever_the_locale(tmp_path):
 
 def test_errors_are_one_line_that_names_the_remedy(tmp_path, server):
     instance = Instance(tmp_path, SLASHFEED_ALLOW_NETWORKS="")
+    (tmp_path / "empty.html").touch()
     (tmp_path / "bad.json").write_text('{"post_selector": "a["}')
     for arguments, remedy in [
         (["preview", server.url()], "SLASHFEED_ALLOW_NETWORKS"),
         (["preview", "./missing.html"], "Check the path"),
+        (["preview", "empty.html"], "empty.html is empty"),
         (["preview", "bad.json", "--rules", "bad.json"], "post_selector"),
         (["subscribe", server.url()], "--user"),
         (["preview", "bad.json", "--url", "http://["], "address"),
