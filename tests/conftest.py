@@ -5,6 +5,7 @@ from hypothesis import settings
 
 from scrapers.net.client import Client
 from scrapers.net.guard import Guard
+from tests.support.chromium import IdleMachine
 from tests.support.parts import missing
 from tests.support.postgres import new_database, programs, throwaway_postgres
 from tests.support.web import WebServer
@@ -25,6 +26,15 @@ def pytest_collection():
     finally:
         gc.freeze()
         gc.enable()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def renders_ignore_the_load():
+    """The product rightly puts a render off when the machine or the sidecar is busy, as other tests make them."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("scrapers.browser.choice.Machine", IdleMachine)
+        patch.setattr("scrapers.browser.sidecar.QUICK_SECONDS", 60)
+        yield
 
 
 @pytest.fixture

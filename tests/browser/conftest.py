@@ -1,29 +1,25 @@
 """Chromium against a live server. A console error or a breach of the Content-Security-Policy fails the test.
 
 `page` is signed in as `user`, takes addresses such as "/starred/", and is 1440 pixels wide. With `any_width` among a
-test's fixtures it runs at 390 too. `accessible(page)` runs axe-core.
+test's fixtures it runs at 390 too, among the slow tests. `accessible(page)` runs axe-core.
 """
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.conf import settings
-from playwright.sync_api import expect, sync_playwright
 
-from tests.support.chromium import LOOPBACK_ONLY, chromium_path
+from tests.support.driving import PATIENCE_MS, driven_browser
 from tests.support.factories import make_user
 
 WIDE, PHONE = {"width": 1440, "height": 900}, {"width": 390, "height": 844}
-PATIENCE_MS = 15_000
+# The rest of axe-core's report, on all that passed, takes longer to hand over than the check takes.
+VIOLATIONS = "async () => (await axe.run({resultTypes: ['violations']})).violations"
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
-    # Playwright keeps an event loop in this thread, which makes the ORM refuse to run. It ends with the module,
-    # so that no other test meets either the loop or the exemption.
-    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
-        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        expect.set_options(timeout=PATIENCE_MS)
-        yield playwright.chromium.launch(executable_path=chromium_path(), args=[LOOPBACK_ONLY])
+    with driven_browser() as browser:
+        yield browser
 
 
 @pytest.fixture
@@ -59,16 +55,20 @@ def page(anonymous_page, client, user):
     return anonymous_page
 
 
-@pytest.fixture(params=[WIDE, PHONE], ids=["wide", "phone"])
+@pytest.fixture(params=[WIDE, pytest.param(PHONE, marks=pytest.mark.slow)], ids=["wide", "phone"])
 def any_width(request, anonymous_page):
     anonymous_page.set_viewport_size(request.param)
     return request.param["width"]
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def accessible():
+    script = Axe().axe_script
+
     def check(page):
-        violations = Axe().run(page).response["violations"]
+        if not page.evaluate("'axe' in window"):
+            page.evaluate(script)
+        violations = page.evaluate(VIOLATIONS)
         serious = [found for found in violations if found["impact"] in ("serious", "critical")]
         assert not [(found["id"], node["html"], node["failureSummary"]) for found in serious for node in found["nodes"]]
 

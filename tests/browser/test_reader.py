@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from feeds.models import Feed, User
 from feeds.reading.folders import ensure_folder
 from feeds.views.reader.choice import PAGE_SIZE
+from tests.browser.conftest import PHONE, WIDE
 from tests.support.factories import PASSWORD, add_entries, make_item, make_subscription, make_user
 from tests.support.parts import wait_for
 
@@ -45,6 +46,8 @@ def choose(page, name):
     page.get_by_role("navigation").get_by_role("link", name=name).click()
 
 
+# So that the quick tests have one journey on a phone.
+@pytest.mark.parametrize("any_width", [WIDE, PHONE], ids=["wide", "phone"], indirect=True)
 def test_reading_by_mouse(page, user, feed, any_width, accessible):
     page.goto("/")
     accessible(page)

@@ -107,6 +107,7 @@ def test_a_full_disk_is_ridden_out(tmp_path, newsroom):
                 process.rlimit(psutil.RLIMIT_FSIZE, (size, psutil.RLIM_INFINITY))
 
     with Instance(tmp_path, DATABASE_URL="") as instance:
+        instance.migrate()
         instance.serve()
         newsroom.subscribe(instance).close()
         catch_up(instance, newsroom)
@@ -115,7 +116,7 @@ def test_a_full_disk_is_ridden_out(tmp_path, newsroom):
         for number in newsroom.posts:
             newsroom.publish(number)
         make_due(instance)
-        wait_for(lambda: "The database cannot be used" in instance.log.read_text(), 60)
+        wait_for(lambda: "The database cannot be used" in instance.log.read_text())
         for _ in range(2):
             limit_files(psutil.RLIM_INFINITY)
         catch_up(instance, newsroom)
@@ -142,7 +143,7 @@ def test_a_database_that_goes_away_and_comes_back_is_ridden_out(tmp_path, newsro
         for number in newsroom.posts:
             newsroom.publish(number)
         make_due(instance)
-        wait_for(lambda: not instance.is_healthy() and "The database cannot be used" in instance.log.read_text(), 60)
+        wait_for(lambda: not instance.is_healthy() and "The database cannot be used" in instance.log.read_text())
         postgres_query(postgres_server, f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
         catch_up(instance, newsroom)
         wait_for(instance.is_healthy)

@@ -41,7 +41,7 @@ def test_hostile_feeds_are_refused_or_tamed_and_others_go_on(tmp_path, server):
     (tmp_path / "feeds.opml").write_text(f"<opml><body>{outlines}</body></opml>")
     # The cap counts address space, of which glibc would reserve much for each thread.
     with Instance(tmp_path, MALLOC_ARENA_MAX="2") as instance:
-        instance.run("migrate")
+        instance.migrate()
         instance.add_user()
         instance.run("import_opml", "feeds.opml", "--user", "admin")
         refresh = instance.start("refresh")

@@ -16,7 +16,7 @@ def test_no_feed_is_fetched_twice_sites_keep_their_pace_and_losing_a_group_loses
 ):
     newsroom = Newsroom([make_server(f"127.0.0.{number}") for number in range(2, 8)], 120)
     with Instance(tmp_path, DATABASE_URL=postgres_url, SLASHFEED_SITE_INTERVAL=str(INTERVAL)) as instance:
-        instance.run("migrate")
+        instance.migrate()
         # The turns as the database granted them: when a request then arrives depends on the load.
         instance.query("""
             CREATE TABLE turns (site text, next timestamptz);
@@ -28,7 +28,7 @@ def test_no_feed_is_fetched_twice_sites_keep_their_pace_and_losing_a_group_loses
         for address in webs:
             instance.start("web", "--bind", address)
         groups = [instance.start("worker", "fetch") for _ in range(3)]
-        wait_for(lambda: instance.query("SELECT count(*) FROM feeds_workergroup") == [(3,)], 90)
+        wait_for(lambda: instance.query("SELECT count(*) FROM feeds_workergroup") == [(3,)])
         with newsroom.subscribe(instance) as api:
             wait_for(lambda: stored_titles(instance) == newsroom.titles(), 120, pause=0.5)
             assert {api.get(f"http://{web}/v1/entries", timeout=60).json()["total"] for web in webs} == {120}

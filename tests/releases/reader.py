@@ -27,7 +27,7 @@ class Reader(httpx.Client):
 def signed_in(instance, name, token):
     """It starts the web server alone, so that nothing is fetched or pruned meanwhile."""
     instance.process = instance.start("web", "--bind", instance.url.removeprefix("http://"))
-    wait_for(instance.is_healthy, 60)
+    wait_for(instance.is_healthy)
     with Reader(base_url=instance.url, headers={"X-Auth-Token": token}, trust_env=False, timeout=60) as reader:
         reader.get("/login/")
         reader.submit("/login/", username=name, password=PASSWORD)

@@ -34,6 +34,7 @@ def test_its_data_folder_is_migrated_with_nothing_lost(release, tmp_path, site):
 
 
 @every_release
+@pytest.mark.slow
 def test_its_backup_is_restored_with_nothing_lost(release, tmp_path, site):
     with Instance(tmp_path, **site) as instance:
         instance.run("restore", release / "backup.zip")
@@ -41,9 +42,10 @@ def test_its_backup_is_restored_with_nothing_lost(release, tmp_path, site):
 
 
 @every_release
+@pytest.mark.slow
 def test_its_warc_file_is_imported(release, tmp_path):
     with Instance(tmp_path) as instance:
-        instance.run("migrate")
+        instance.migrate()
         instance.add_user("cy")
         instance.run("import_warc", release / "archive.warc.gz", "--user", "cy")
         with signed_in(instance, "cy", instance.run("api_token", "cy").stdout.split()[-1]) as cy:

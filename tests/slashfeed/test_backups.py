@@ -19,6 +19,7 @@ def made(tmp_path_factory):
     site = WebServer()
     site["/feed"] = lambda hit: rss("café", "tea") if hit.headers["Authorization"] else Reply(status=401)
     with Instance(tmp_path_factory.mktemp("original"), SLASHFEED_ARCHIVE="off") as original:
+        original.migrate()
         original.serve()
         original.add_user()
         original.run("subscribe", site.url("/feed").replace("//", "//me:s3cret@"), "--user", "admin")
@@ -32,7 +33,7 @@ def made(tmp_path_factory):
     site.close()
 
 
-@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+@pytest.mark.parametrize("database", ["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)])
 def test_everything_comes_back_on_either_database(made, tmp_path, request, database):
     backup, token, site = made
     url = request.getfixturevalue("postgres_url") if database == "postgresql" else ""
@@ -71,6 +72,7 @@ def test_a_damaged_or_newer_file_is_rejected_and_changes_nothing(made, tmp_path)
     assert not list((tmp_path / "data").glob("*.sqlite3"))
 
 
+@pytest.mark.slow
 def test_an_older_database_is_copied_before_serve_migrates_it_and_its_backup_restores(tmp_path):
     (tmp_path / "old").mkdir(), (tmp_path / "new").mkdir()
     with Instance(tmp_path / "old", **SQLITE) as old:

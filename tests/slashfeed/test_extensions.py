@@ -21,8 +21,7 @@ from scrapers.errors import ScrapeError
 from scrapers.extensions import ExtensionError, register, verify
 from scrapers.net.proxy_address import ProxyAddress
 from scrapers.page import Page
-from tests.scrapers.browser.conftest import IdleMachine
-from tests.support.chromium import chromium_path
+from tests.support.chromium import IdleMachine, chromium_path
 from tests.support.instance import Instance
 
 PAGE = (Path(__file__).parents[2] / "docs" / "extending.md").read_text()

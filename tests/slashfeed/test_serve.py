@@ -16,7 +16,6 @@ from tests.support.parts import wait_for
 @pytest.fixture
 def instance(tmp_path):
     with Instance(tmp_path) as instance:
-        instance.serve()
         yield instance
 
 
@@ -25,6 +24,7 @@ def entry_count(instance):
 
 
 def test_it_needs_no_configuration_polls_what_falls_due_and_leaves_nothing_behind(instance, server):
+    instance.serve()
     assert httpx.get(instance.setup_link(), trust_env=False).status_code == 200
     assert stat.S_IMODE((instance.folder / "data" / "secret.key").stat().st_mode) == 0o600
     taken = instance.run("serve", "--bind", instance.url.removeprefix("http://"), check=False)
@@ -42,7 +42,10 @@ def test_it_needs_no_configuration_polls_what_falls_due_and_leaves_nothing_behin
     assert "Traceback" not in instance.log.read_text()
 
 
+@pytest.mark.slow
 def test_children_that_die_are_restarted_and_none_outlives_the_supervisor(instance, server):
+    instance.migrate()
+    instance.serve()
     supervisor = psutil.Process(instance.process.pid)
     wait_for(lambda: len(supervisor.children()) == 2 and all(child.children() for child in supervisor.children()))
     first = supervisor.children(recursive=True)

@@ -9,6 +9,7 @@ from pathlib import Path
 import psutil
 
 from scrapers.browser.chromium import find_chromium
+from scrapers.browser.load import Machine
 from tests.support.parts import missing, wait_for
 
 # Browsers started for tests reach 127.0.0.1 to 127.0.0.9 alone. A proxy here is as far as ours from a hosted one.
@@ -21,6 +22,13 @@ class Running:
     url: str
     pid: int
     token: str = ""
+
+
+class IdleMachine(Machine):
+    """Other tests keep the real one busy, and a render would then wait for its turn behind theirs."""
+
+    def is_busy(self):
+        return False
 
 
 def chromium_path():

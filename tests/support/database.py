@@ -1,11 +1,24 @@
-"""A quicker way to empty the database after a test that commits."""
+"""Quicker ways to make the tests' database, and to empty it after a test that commits."""
+
+import shutil
 
 import pytest
 from django.db import connection, transaction
 from django.test import TransactionTestCase
 
+from tests.support.instance import migrated_database
+
 # Filled by `migrate`, and changed by no test.
 _KEPT = {"auth_permission", "django_content_type"}
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb(django_db_modify_db_settings):
+    """Has pytest-django take over a copy of a migrated file. It goes with the data folder."""
+    if connection.vendor != "sqlite":
+        return False
+    shutil.copy(migrated_database(), connection.settings_dict["TEST"]["NAME"])
+    return True
 
 
 def _delete_rows(test):

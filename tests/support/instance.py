@@ -1,22 +1,28 @@
 """SlashFeed as an operator runs it: real commands and a real `serve`, on a data folder of its own."""
 
+import hashlib
 import os
 import re
+import shutil
 import signal
 import sqlite3
 import subprocess
 import sys
+import tempfile
 from contextlib import closing, suppress
+from importlib.metadata import version
 from pathlib import Path
 
 import httpx
 import psutil
 
+from tests.support.cache import cache_folder
 from tests.support.parts import free_port, wait_for
 from tests.support.postgres import new_database, postgres_query
 
 PASSWORD = "a long test password"
 _COMMAND = [sys.executable, "-m", "slashfeed"]
+_ROOT = Path(__file__).parents[2]
 
 
 class Instance:
@@ -25,6 +31,7 @@ class Instance:
     def __init__(self, folder, **settings):
         self.folder = Path(folder)
         self.log = self.folder / "serve.log"
+        self.database = self.folder / "data" / "slashfeed.sqlite3"
         self.url = f"http://127.0.0.1:{free_port()}"
         self.process = None
         self._parts = []
@@ -62,6 +69,14 @@ class Instance:
         assert not (check and done.returncode), done.stderr
         return done
 
+    def migrate(self):
+        """On SQLite it copies a database that is already migrated, which saves seconds."""
+        if self.env.get("DATABASE_URL"):
+            self.run("migrate")
+        else:
+            self.database.parent.mkdir(exist_ok=True)
+            shutil.copy(migrated_database(), self.database)
+
     def add_user(self, name="admin"):
         self.run("createsuperuser", "--noinput", "--username", name, "--email", "")
 
@@ -73,7 +88,7 @@ class Instance:
 
     def serve(self):
         self.process = self.start("serve", "--bind", self.url.removeprefix("http://"))
-        wait_for(lambda: self.process.poll() is not None or self.is_healthy(), 90)
+        wait_for(lambda: self.process.poll() is not None or self.is_healthy())
         assert self.process.poll() is None, self.log.read_text()
 
     def stop(self):
@@ -96,5 +111,19 @@ class Instance:
     def query(self, sql):
         if url := self.env.get("DATABASE_URL"):
             return postgres_query(url, sql)
-        with closing(sqlite3.connect(self.folder / "data" / "slashfeed.sqlite3", timeout=60)) as database, database:
+        with closing(sqlite3.connect(self.database, timeout=60)) as database, database:
             return database.execute(sql).fetchall()
+
+
+def migrated_database():
+    """An empty SQLite file, made by the real `migrate` whenever a migration has changed."""
+    ours = [path.read_text() for path in sorted(_ROOT.glob("*/migrations/*.py"))]
+    digest = hashlib.sha256(repr([ours, version("django"), version("django-q2")]).encode()).hexdigest()[:12]
+    with cache_folder("databases") as folder:
+        if not (kept := folder / f"{digest}.sqlite3").exists():
+            with tempfile.TemporaryDirectory(dir=folder) as scratch:
+                maker = Instance(scratch, DATABASE_URL="")
+                maker.run("migrate")
+                maker.query("PRAGMA wal_checkpoint(TRUNCATE)")
+                maker.database.rename(kept)
+    return kept

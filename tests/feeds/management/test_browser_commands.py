@@ -73,12 +73,14 @@ def test_a_browser_is_downloaded_once(no_browser, server, capsys):
     assert server.hits == []
 
 
+@pytest.mark.slow
 def test_a_browser_that_lacks_a_library_is_not_called_ready(no_browser, server):
     server.answer = download_of("echo libnss3.so: not found >&2; exit 127")
     with pytest.raises(ScrapeError, match=r"does not start \(libnss3"):
         call_command("install_browser")
 
 
+@pytest.mark.slow
 def test_a_failed_download_names_the_other_ways(no_browser):
     with pytest.raises(ScrapeError, match=r"could not be downloaded .*404.*apt-get.*SLASHFEED_BROWSERLESS_URL"):
         call_command("install_browser")

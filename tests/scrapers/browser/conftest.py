@@ -5,23 +5,15 @@ import pytest
 from scrapers.browser.browserless import Browserless
 from scrapers.browser.confinement import Confinement
 from scrapers.browser.driven import CdpBrowser, LocalChromium
-from scrapers.browser.load import Machine
 from scrapers.browser.sidecar import Sidecar
 from scrapers.net.client import Client
 from scrapers.net.guard import Guard
 from scrapers.net.proxy_address import ProxyAddress
 from tests.support.browserless import browserless  # noqa: F401
-from tests.support.chromium import chromium_path, running_chromium
+from tests.support.chromium import IdleMachine, chromium_path, running_chromium
 
 KINDS = ["local", *(pytest.param(kind, marks=pytest.mark.slow) for kind in ("cdp", "browserless"))]
 LOOPBACK = ProxyAddress()
-
-
-class IdleMachine(Machine):
-    """Other tests keep the real one busy."""
-
-    def is_busy(self):
-        return False
 
 
 @pytest.fixture(scope="session")

@@ -154,7 +154,7 @@ def test_a_bad_certificate_fails_with_secrets_and_without(renderer, make_server,
     assert site.hits == []
 
 
-@pytest.mark.parametrize("kind", ["cdp", "browserless"])
+@pytest.mark.parametrize("kind", ["cdp", pytest.param("browserless", marks=pytest.mark.slow)])
 def test_a_browser_that_cannot_reach_the_proxy_renders_only_with_it_off(make_renderer, kind, site):
     site["/"] = POST
     with pytest.raises(RendererUnavailable, match="SLASHFEED_BROWSER_PROXY"):

@@ -14,8 +14,8 @@ import pytest
 from scrapers.browser.confinement import Confinement
 from scrapers.browser.driven import CdpBrowser
 from scrapers.browser.renderer import RenderError, RendererUnavailable, RenderRequest
-from tests.scrapers.browser.conftest import LOOPBACK, IdleMachine
-from tests.support.chromium import chromium_path, process_tree
+from tests.scrapers.browser.conftest import LOOPBACK
+from tests.support.chromium import IdleMachine, chromium_path, process_tree
 from tests.support.parts import free_port, wait_for
 
 POST = "<article>Done</article>"
@@ -96,7 +96,7 @@ def test_a_killed_worker_leaves_no_process(site, kill):
     chromium_path()
     command = [sys.executable, "-c", WORKER, request_for(site, "/endless").url]
     with process_tree(command, start_new_session=True, stderr=subprocess.DEVNULL) as worker:
-        wait_for(lambda: site.hits_on("/stuck"), 60)
+        wait_for(lambda: site.hits_on("/stuck"))
         processes = worker.children(recursive=True)
         kill(worker.pid, signal.SIGKILL)
         assert len(processes) > 2

@@ -3,12 +3,11 @@ from urllib.parse import parse_qs, quote, urlsplit
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from playwright.sync_api import sync_playwright
 
 from scrapers.listing.inert import inert_copy, inert_stylesheet
 from scrapers.markup.tree import parse_html
 from scrapers.page import Page
-from tests.support.chromium import LOOPBACK_ONLY, chromium_path
+from tests.support.driving import driven_browser
 from tests.support.web import Reply
 
 BASE = "https://site.example/blog/"
@@ -55,10 +54,8 @@ def copy_of(html, url=BASE):
 
 @pytest.fixture(scope="module")
 def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=chromium_path(), args=[*FLAGS.split(), SAME_PIXELS, LOOPBACK_ONLY]
-        )
+    with driven_browser(*FLAGS.split(), SAME_PIXELS) as browser:
+        yield browser
 
 
 @pytest.fixture
@@ -107,7 +104,7 @@ def test_the_copy_looks_the_same_and_loads_only_through_the_proxy(tab, server):
 def test_nothing_in_the_copy_runs_loads_or_navigates(tab, server):
     show(tab, server, copy_of(ACTIVE, server.url()))
     for target in ("#drawn", "#link", "#send"):
-        tab.click(target, timeout=10_000)
+        tab.click(target)
     tab.wait_for_load_state("networkidle")
     assert [hit.path for hit in server.hits if hit.path.startswith("/shown")] == ["/shown"]
     assert paths_asked(server) == {"/shown", "/asset"}

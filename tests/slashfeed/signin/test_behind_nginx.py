@@ -8,9 +8,9 @@ from contextlib import contextmanager
 
 import httpx
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from tests.support.chromium import LOOPBACK_ONLY, chromium_path
+from tests.support.driving import driven_browser
 from tests.support.factories import rss
 from tests.support.instance import PASSWORD, Instance
 from tests.support.nginx import running_nginx
@@ -30,6 +30,7 @@ def site(tmp_path_factory):
         named = {f"SLASHFEED_{name}": value for name, value in (settings | provider).items()}
         with Instance(tmp_path_factory.mktemp("site"), **named) as instance:
             instance.base = base
+            instance.migrate()
             instance.serve()
             with proxied(instance, tmp_path_factory.mktemp("nginx")) as client:
                 fields = {"username": "ann", "password1": PASSWORD, "password2": PASSWORD}
@@ -83,12 +84,12 @@ def test_apps_reach_the_apis(site, tmp_path, strips):
         assert client.post("/fever/?api", data={"api_key": key}).json()["auth"] == 1
 
 
+@pytest.mark.slow
 def test_a_browser_reads_links_its_account_and_signs_in_by_the_provider(site, tmp_path, server):
     server["/feed"] = rss({"title": "Hello", "guid": "1", "description": "The text of it."})
     site.run("subscribe", server.url("/feed"), "--user", "ann")
-    wait_for(lambda: site.query("SELECT 1 FROM feeds_entrystate"), 90)
-    with proxied(site, tmp_path), sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium_path(), args=[LOOPBACK_ONLY])
+    wait_for(lambda: site.query("SELECT 1 FROM feeds_entrystate"))
+    with proxied(site, tmp_path), driven_browser() as browser:
         page, errors = browser.new_page(ignore_https_errors=True), []
         page.on("console", lambda line: line.type == "error" and errors.append(line.text))
         page.goto(site.base)
