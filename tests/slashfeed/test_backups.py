@@ -76,13 +76,13 @@ def test_a_damaged_or_newer_file_is_rejected_and_changes_nothing(made, tmp_path)
 def test_an_older_database_is_copied_before_serve_migrates_it_and_its_backup_restores(tmp_path):
     (tmp_path / "old").mkdir(), (tmp_path / "new").mkdir()
     with Instance(tmp_path / "old", **SQLITE) as old:
-        old.run("migrate", "feeds", "0001")
+        old.run("migrate", "feeds", "0002")
         old.query("INSERT INTO feeds_robotsfile VALUES ('https://example.org', 'kept', '2026-01-01 00:00:00')")
         old.run("backup", tmp_path / "old.zip")
         old.serve()
         [copy] = (old.folder / "data/before-migration").iterdir()
         with closing(sqlite3.connect(copy)) as before:
-            assert before.execute("SELECT count(*) FROM django_migrations WHERE app = 'feeds'").fetchone() == (1,)
+            assert before.execute("SELECT count(*) FROM django_migrations WHERE app = 'feeds'").fetchone() == (2,)
     new = Instance(tmp_path / "new", **SQLITE)
     new.run("restore", tmp_path / "old.zip")
     assert new.query("SELECT text FROM feeds_robotsfile") == [("kept",)]

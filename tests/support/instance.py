@@ -116,8 +116,8 @@ class Instance:
 
 
 def migrated_database():
-    """An empty SQLite file, made by the real `migrate` whenever a migration has changed."""
-    ours = [path.read_text() for path in sorted(_ROOT.glob("*/migrations/*.py"))]
+    """An empty SQLite file, made by the real `migrate` whenever the migrations, or the models' triggers, change."""
+    ours = [path.read_text() for part in ("migrations", "models") for path in sorted(_ROOT.glob(f"*/{part}/*.py"))]
     digest = hashlib.sha256(repr([ours, version("django"), version("django-q2")]).encode()).hexdigest()[:12]
     with cache_folder("databases") as folder:
         if not (kept := folder / f"{digest}.sqlite3").exists():
