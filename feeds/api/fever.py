@@ -24,7 +24,10 @@ from feeds.api.replies import json_reply
 from feeds.api.tokens import BadToken, Throttled, authenticate_fever
 from feeds.models import EntryState, Icon, User
 from feeds.models.prepared import Prepared, slot, slots, written_out
+from feeds.models.state import owned_by
 from feeds.reading import marks
+from feeds.reading.counts import read_total, unread_total
+from feeds.reading.stories import is_repeat, once
 from feeds.reading.timeline import Stream, shown, states_in
 from scrapers.errors import ScrapeError
 
@@ -56,7 +59,8 @@ class _Pages:
         self.total = Prepared(lambda: released().values("user").annotate(total=Count("*")).values_list("total"))
 
 
-_ALL_ITEMS = _Pages(lambda: states_in(slot("user"), Stream.ALL))
+# By walking the ids of everyone's states, which a whole sync then does once.
+_ALL_ITEMS = _Pages(lambda: once(shown().filter(owned_by(slot("user"))), among=shown()))
 
 
 @Prepared
@@ -66,7 +70,7 @@ def _named() -> QuerySet[Any, Any]:
 
 @Prepared
 def _waiting() -> QuerySet[Any, Any]:
-    return shown().filter(user=slot("user"), entry__gte=slot("ceiling")).values_list("pk")
+    return shown().filter(user=slot("user"), entry__gte=slot("ceiling")).values_list("pk", is_repeat(shown()))
 
 
 @csrf_exempt
@@ -212,13 +216,17 @@ class _Call:
             pages = _Pages(lambda: states)
         else:
             pages = _ALL_ITEMS
-        total = sum(count for (count,) in pages.total(**bounds))
+        waiting = _waiting(**bounds)
+        if pages is _ALL_ITEMS:
+            total = unread_total(self.user) + read_total(self.user) - sum(not repeat for _, repeat in waiting)
+        else:
+            total = sum(count for (count,) in pages.total(**bounds))
         if "with_ids" in given:
             named = _named(ids=given.numbers("with_ids"))
             own = [(entry, key) for entry, key, user in named if user == self.user.pk and entry < self._ceiling]
             return own[:PAGE_SIZE], total
         # An app that was given a later item would never come back for one that is held.
-        end = min((key for (key,) in _waiting(**bounds)), default=MAX_ID)
+        end = min((key for key, _ in waiting), default=MAX_ID)
         if given.text("max_id") and not given.number("since_id"):
             return pages.last(after=0, before=min(given.number("max_id") or end, end), **bounds), total
         return pages.first(after=given.number("since_id"), before=end, **bounds), total

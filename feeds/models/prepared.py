@@ -40,8 +40,9 @@ def written_out(numbers: Iterable[int]) -> RawSQL:
 class Prepared:
     """Decorates a function that returns a `values_list` with slots in it. Calling the result gives its rows."""
 
-    def __init__(self, build: Callable[[], QuerySet[Any, Any]]) -> None:
-        self._build = build
+    def __init__(self, build: Callable[[], QuerySet[Any, Any]], *, plain: bool = False) -> None:
+        """`plain` rows hold only numbers, text and flags, and are left as the database gives them."""
+        self._build, self._plain = build, plain
 
     @cached_property
     def _compiled(self) -> tuple[SQLCompiler, str, Any, Any]:
@@ -60,4 +61,4 @@ class Prepared:
         with db.cursor() as cursor:
             cursor.execute(sql, [values[it.name] if isinstance(it, _Slot) else it for it in parameters])
             rows = cursor.fetchall()
-        return list(compiler.apply_converters(rows, converters) if converters else rows)
+        return list(compiler.apply_converters(rows, converters) if converters and not self._plain else rows)

@@ -1,6 +1,9 @@
+from typing import Any
+
 from django.conf import settings
 from django.db import models
 from django.db.models import Index, Q
+from django.db.models.lookups import Exact
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -9,6 +12,20 @@ from feeds.models.subscription import Subscription
 
 # A query must say both to be served by the indexes of unread entries.
 UNREAD = Q(read=False, hidden=False)
+
+
+class _Unindexed(models.Func):
+    """Keeps SQLite from walking an index on the column. PostgreSQL has statistics, and needs to see the column."""
+
+    template = "%(expressions)s"
+
+    def as_sqlite(self, compiler: Any, connection: Any, **context: Any) -> Any:
+        return self.as_sql(compiler, connection, template="+%(expressions)s")
+
+
+def owned_by(user_id: int) -> Q:
+    """The user's states, checked row by row, for a query that a narrower index than the user's can serve."""
+    return Q(Exact(_Unindexed("user_id", output_field=models.BigIntegerField()), user_id))
 
 
 class Label(models.Model):

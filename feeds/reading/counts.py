@@ -10,11 +10,13 @@ from django.db.models import Count, Func, IntegerField, QuerySet
 
 from feeds.models import EntryCount, User
 from feeds.models.prepared import Prepared, slot
+from feeds.models.state import owned_by
 from feeds.reading.folders import FolderNode, memberships
-from feeds.reading.stories import surplus
-from feeds.reading.timeline import Stream, shown, states_in
+from feeds.reading.stories import is_repeat, surplus
+from feeds.reading.timeline import Stream, midnight, shown, states_in
 
 _END_OF_TIME = datetime(9999, 1, 1, tzinfo=UTC)
+_SUM = "COALESCE(SUM(%(expressions)s), 0)"
 _COUNT = Func(template="COUNT(*)", output_field=IntegerField())
 
 
@@ -49,7 +51,12 @@ def read_by_subscription(user: User) -> dict[int, int]:
 def unread_total(user: User) -> int:
     """The length of the unread list, without counting it."""
     repeats = sum(stories * (len(group) - 1) for group, stories in surplus(user).items())
-    return int(_unread_in_all(user=user.pk)[0][0]) - repeats
+    return int(_in_all(user=user.pk)[0][0]) - repeats
+
+
+def read_total(user: User) -> int:
+    """The same for the read entries of the list of all."""
+    return int(_in_all(user=user.pk)[0][1] - _read_repeats(user=user.pk)[0][0])
 
 
 def _counts() -> QuerySet[EntryCount]:
@@ -58,11 +65,23 @@ def _counts() -> QuerySet[EntryCount]:
 
 _unread = Prepared(lambda: _counts().exclude(unread=0).values_list("subscription", "unread"))
 _read = Prepared(lambda: _counts().exclude(read=0).values_list("subscription", "read"))
-_unread_in_all = Prepared(lambda: _counts().values_list(Func("unread", template="COALESCE(SUM(%(expressions)s), 0)")))
+_in_all = Prepared(lambda: _counts().values_list(Func("unread", template=_SUM), Func("read", template=_SUM)))
 _starred = Prepared(
     # The bound is always met, and leads SQLite to the index of the starred.
     lambda: shown().filter(user=slot("user"), starred=True, date__lt=_END_OF_TIME).values_list(_COUNT)
 )
+
+
+@Prepared
+def _today() -> QuerySet[Any, Any]:
+    return states_in(slot("user"), Stream.UNREAD).filter(date__gte=slot("midnight")).values_list(_COUNT)
+
+
+@Prepared
+def _read_repeats() -> QuerySet[Any, Any]:
+    # The bound is always met, and leads SQLite to the index of stories.
+    copies = shown().filter(owned_by(slot("user")), read=True, story__gt=0)
+    return copies.filter(is_repeat(among=shown())).values_list(_COUNT)
 
 
 @Prepared
@@ -100,6 +119,6 @@ def count(user: User, tree: tuple[FolderNode, ...], members: Mapping[int, set[in
         folders=folders,
         labels=dict(_labelled(user=user.pk)),
         unread=stories_in(set(unread)),
-        today=states_in(user, Stream.TODAY).filter(read=False).count(),
+        today=_today(user=user.pk, midnight=midnight())[0][0],
         starred=_starred(user=user.pk)[0][0],
     )

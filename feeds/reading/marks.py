@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from feeds.archive.wishes import request_for_stars
-from feeds.models import EntryState, Label, Subscription, User
+from feeds.models import EntryState, Label, User
+from feeds.models.state import owned_by
 from feeds.reading.names import clean_name
 
 _STORIES_A_QUERY = 5000
@@ -32,9 +33,7 @@ def mark_unread(states: QuerySet[EntryState]) -> int:
 
 def undo_marking(user: User, at: datetime) -> int:
     """What was read before that marking, or has been marked again since, stays as it is."""
-    # The user is checked row by row, so that the index of markings is the one that is walked.
-    own = Subscription.objects.filter(pk=OuterRef("subscription"), user=user)
-    return mark_unread(EntryState.objects.filter(Exists(own), read_at=at))
+    return mark_unread(EntryState.objects.filter(owned_by(user.pk), read_at=at))
 
 
 @transaction.atomic(savepoint=False)

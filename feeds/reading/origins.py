@@ -1,7 +1,8 @@
 """A subscription as lists name it. A sidebar has a thousand, so no model is built for them."""
 
+from functools import lru_cache
 from itertools import starmap
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 from urllib.parse import urlsplit
 
 from feeds.models import Feed, Subscription, User
@@ -24,7 +25,8 @@ class Origin(NamedTuple):
     def of(
         cls, key: int, title: str, feed_title: str, url: str, icon_id: int, icon_type: str, state: str, paused: bool
     ) -> Self:
-        return cls(key, title or feed_title or urlsplit(url).hostname or "", icon_id if icon_type else 0, state, paused)
+        name = title or feed_title or urlsplit(url).hostname or ""
+        return cls(key, name, icon_id if icon_type else 0, state, paused)
 
     @classmethod
     def at(cls, subscription_id: int) -> Self:
@@ -36,9 +38,15 @@ def origin_columns(prefix: str = "") -> list[str]:
     return [prefix + name for name in _COLUMNS]
 
 
-_origins = Prepared(lambda: Subscription.objects.filter(user=slot("user")).values_list(*_COLUMNS))
+_origins = Prepared(lambda: Subscription.objects.filter(user=slot("user")).values_list(*_COLUMNS), plain=True)
 
 
 def origins_of(user: User) -> list[Origin]:
     """By name."""
-    return sorted(starmap(Origin.of, _origins(user=user.pk)), key=lambda origin: origin.name.casefold())
+    return list(_by_name(tuple(_origins(user=user.pk))))
+
+
+@lru_cache(maxsize=8)
+def _by_name(rows: tuple[tuple[Any, ...], ...]) -> tuple[Origin, ...]:
+    """The rows are nearly always those of the last request."""
+    return tuple(sorted(starmap(Origin.of, rows), key=lambda origin: origin.name.casefold()))

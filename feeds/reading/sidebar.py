@@ -1,8 +1,9 @@
 """All that a user can choose to read."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass
+
+from pydantic_core import to_json
 
 from feeds.models import Label, SavedSearch, User
 from feeds.reading.counts import Counts, count, members_of
@@ -33,7 +34,7 @@ class Sidebar:
         """Changes with anything but the counts, so that a page asks for its sidebar again only when it must."""
         folders = [(node.path, sorted(self.members.get(node.folder.pk, ()))) for node in walk(self.folders)]
         named = [(row.pk, str(row)) for row in (*self.labels, *self.searches)]
-        return str(fingerprint(json.dumps((self.origins, folders, named))))
+        return str(fingerprint(to_json((self.origins, folders, named))))
 
 
 def sidebar_of(user: User) -> Sidebar:

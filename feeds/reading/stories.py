@@ -22,7 +22,11 @@ _any_twin = Prepared(lambda: Twin.objects.filter(entry__in=slots("entries")).val
 
 def once(states: QuerySet[EntryState], among: QuerySet[EntryState]) -> QuerySet[EntryState]:
     """Without those of which an earlier copy is `among` these."""
-    return states.filter(Q(story=None) | ~Exists(among.filter(story=OuterRef("story"), pk__lt=OuterRef("pk"))))
+    return states.filter(Q(story=None) | ~is_repeat(among))
+
+
+def is_repeat(among: QuerySet[EntryState]) -> Exists:
+    return Exists(among.filter(story=OuterRef("story"), pk__lt=OuterRef("pk")))
 
 
 def fold(entry_ids: Collection[int]) -> None:

@@ -5,17 +5,18 @@ from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from typing import Any, Self
 
-from django.db.models import Exists, Max, OuterRef, Q, QuerySet
+from django.db.models import Exists, Func, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from feeds.models import EntryState, Folder, Label, Subscription, User
-from feeds.models.prepared import written_out
+from feeds.models.prepared import Prepared, slot, slots, written_out
 from feeds.reading.folders import Membership, with_descendants
 from feeds.reading.origins import Origin, origin_columns
 from feeds.reading.stories import once, sources_of
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
+_OWN_COLUMNS = ("entry", "read", "starred", "date", "entry__title", "entry__summary", "entry__url")
 
 Labelling = EntryState.labels.through
 
@@ -86,21 +87,27 @@ def states_in(user: User, scope: Scope) -> QuerySet[EntryState]:
         case Stream.UNREAD:
             return states_in(user, Stream.ALL).filter(read=False)
         case Stream.TODAY:
-            midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0, fold=0)
-            return states_in(user, Stream.ALL).filter(date__gte=midnight)
+            return states_in(user, Stream.ALL).filter(date__gte=midnight())
         case Stream.STARRED:
             return shown().filter(user=user, starred=True)
         case Stream.ALL:
             return once(shown().filter(user=user), among=shown())
 
 
+def midnight() -> datetime:
+    return timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0, fold=0)
+
+
 def subscriptions_in(folder: Folder) -> QuerySet[Any, Any]:
     return Membership.objects.filter(folder__in=with_descendants(folder)).values("subscription")
 
 
+_last_state = Prepared(lambda: EntryState.objects.values_list(Func("pk", function="MAX")))
+
+
 def high_water() -> int:
     """States that are made from now on have greater ids, whatever their entries' dates."""
-    return EntryState.objects.aggregate(last=Max("pk"))["last"] or 0
+    return _last_state()[0][0] or 0
 
 
 def arrived_since(states: QuerySet[EntryState], mark: int) -> int:
@@ -119,10 +126,15 @@ def places(
     return [Place(*row) for row in ordered.values_list("date", "entry")[:limit]]
 
 
+@Prepared
+def _rows() -> QuerySet[Any, Any]:
+    states = EntryState.objects.filter(user=slot("user"), entry__in=slots("ids"))
+    return states.values_list(*_OWN_COLUMNS, *origin_columns("subscription__"), "story")
+
+
 def rows_of(user: User, entry_ids: list[int]) -> list[Row]:
     """In the order given."""
-    own = ("entry", "read", "starred", "date", "entry__title", "entry__summary", "entry__url")
-    found: list[Any] = list(states_of(user, entry_ids).values_list(*own, *origin_columns("subscription__"), "story"))
+    found, own = _rows(user=user.pk, ids=entry_ids), _OWN_COLUMNS
     sources, rows = sources_of(row[-1] for row in found), {}
     for *row, story in found:
         origin = Origin.of(*row[len(own) :])

@@ -7,12 +7,13 @@ from functools import cached_property, reduce
 from operator import or_
 from typing import Any, TypeGuard
 
-from django.db.models import BigIntegerField, F, Func, Lookup, Q, QuerySet
+from django.db.models import F, Lookup, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from feeds.models import Entry, EntryState, Label, Subscription
 from feeds.models.prepared import written_out
+from feeds.models.state import owned_by
 from feeds.reading.folders import Membership, folder_tree, walk
 from feeds.reading.timeline import Labelling
 from feeds.search.documents import Match
@@ -41,15 +42,6 @@ class _Like(Lookup[str]):
 
     def as_postgresql(self, compiler: Any, connection: Any) -> Any:
         return self.as_sql(compiler, connection, '{} COLLATE "C" ILIKE %s')
-
-
-class _Unindexed(Func):
-    """Keeps SQLite from walking an index on the column. PostgreSQL has statistics, and needs to see the column."""
-
-    template = "%(expressions)s"
-
-    def as_sqlite(self, compiler: Any, connection: Any, **context: Any) -> Any:
-        return self.as_sql(compiler, connection, template="+%(expressions)s")
 
 
 class Conditions:
@@ -86,9 +78,7 @@ class Conditions:
 
     def confirmed(self, among: Collection[int]) -> QuerySet[EntryState]:
         """Those that meet the clauses which `candidates` leaves out."""
-        own = EntryState.objects.alias(owner=_Unindexed("user_id", output_field=BigIntegerField())).filter(
-            owner=self.user_id
-        )
+        own = EntryState.objects.filter(owned_by(self.user_id))
         return own.filter(*self.costly(among), entry__in=written_out(among))
 
     def costly(self, among: Collection[int] | None = None) -> list[Q]:

@@ -57,9 +57,8 @@ def find_twins(feed_id: int, tellings: Mapping[int, Telling]) -> list[int]:
                 changed.add(key)
     _store({key: holders[key] for key in sorted(changed)})
     pairs = [(key, other) for key, telling in tellings.items() for other in _copies(telling, feed_id, holders)]
-    Twin.objects.bulk_create(
-        (Twin(entry_id=one, other_id=two) for pair in pairs for one, two in (pair, pair[::-1])), ignore_conflicts=True
-    )
+    if twins := [Twin(entry_id=one, other_id=two) for pair in pairs for one, two in (pair, pair[::-1])]:
+        Twin.objects.bulk_create(twins, ignore_conflicts=True)
     return [entry_id for entry_id, _ in pairs]
 
 

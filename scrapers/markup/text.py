@@ -15,8 +15,11 @@ _BLANK_LINE = re.compile(r"\n\s*\n")
 
 def without_controls(text: str) -> str:
     """Drop the characters that XML, lxml or PostgreSQL refuse."""
-    # Long text nearly never has any, and bytes are checked several times faster.
-    if len(text) > 200 and "\ufffe" not in text and "\uffff" not in text:
+    # Text nearly never has any, and these checks are several times faster.
+    if len(text) <= 200:
+        if text.isprintable():
+            return text
+    elif "\ufffe" not in text and "\uffff" not in text:
         with suppress(UnicodeEncodeError):
             encoded = text.encode()
             if len(encoded.translate(None, _CONTROL_BYTES)) == len(encoded):

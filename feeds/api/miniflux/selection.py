@@ -11,7 +11,7 @@ from feeds.api.miniflux.catalogue import Catalogue
 from feeds.api.miniflux.shapes import NEVER
 from feeds.api.miniflux.wire import LENIENT, MAX_TIMESTAMP, Refused, Text
 from feeds.models import EntryState, User
-from feeds.reading.counts import unread_total
+from feeds.reading.counts import read_total, unread_total
 from feeds.reading.timeline import Labelling, Stream, states_in
 from feeds.search.find import matching
 
@@ -37,6 +37,7 @@ _ORDERS: dict[str, tuple[str, ...]] = {
     "title": ("entry__title",),
     "author": ("entry__author",),
 }
+_TOTALS = {"read": read_total, "unread": unread_total}
 _TIME_BOUNDS = {
     "before": "date__lt",
     "after": "date__gt",
@@ -93,9 +94,9 @@ class Selection(BaseModel):
 
     def _total(self, user: User, states: QuerySet[EntryState], *, is_scoped: bool) -> int:
         narrowing = self.model_dump(include=Selection.model_fields.keys() - {"status", "offset"}, exclude_defaults=True)
-        if set(self.status) == {"unread"} and not (is_scoped or narrowing):
-            return unread_total(user)
-        return states.count()
+        if is_scoped or narrowing:
+            return states.count()
+        return sum(_TOTALS[status](user) for status in set(filter(None, self.status)) or _TOTALS)
 
     def _conditions(self, user_id: int) -> list[Q]:
         conditions = [
