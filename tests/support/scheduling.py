@@ -29,7 +29,7 @@ def _group(item):
     """A group goes to one worker, and so shares what its fixtures start. Browserless is the dearest to start."""
     if _uses_browserless(item):
         return "browserless"
-    runs_alone = item.get_closest_marker("slow") and "Instance" in _names(item)
+    runs_alone = item.path.parent.name == "end_to_end"
     return item.nodeid if runs_alone else item.module.__name__
 
 
