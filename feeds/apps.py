@@ -18,6 +18,7 @@ class FeedsConfig(AppConfig):
 
     def ready(self) -> None:
         from feeds.models.counting import start_counting, stop_counting
+        from feeds.models.statistics import state_statistics
 
         try:
             verify()
@@ -25,6 +26,7 @@ class FeedsConfig(AppConfig):
             raise ImproperlyConfigured(str(error)) from None
         pre_migrate.connect(stop_counting, sender=self)
         post_migrate.connect(start_counting, sender=self)
+        post_migrate.connect(state_statistics, sender=self)
         post_save.connect(_on_user_saved, sender=self.get_model("User"))
         # For an account that was made where the starter file was not set, or could not be read.
         user_logged_in.connect(_start_off)

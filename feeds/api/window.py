@@ -8,7 +8,7 @@ held entry waits with it: no longer than that entry does, and so never past its 
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import BigIntegerField, Exists, Func, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from feeds.models import Entry, EntryState, User
@@ -31,14 +31,16 @@ def released(user: User, states: QuerySet[EntryState]) -> QuerySet[EntryState]:
     return states.filter(entry__lt=ceiling(user))
 
 
-def new_since(states: QuerySet[EntryState], moment: datetime) -> QuerySet[EntryState]:
+def new_since(user: User, states: QuerySet[EntryState], moment: datetime) -> QuerySet[EntryState]:
     """All that a sync at that moment cannot have brought, whatever their dates."""
     moment -= _OVERLAP
     new = Q(entry__arrived__gte=moment) | Q(subscription__created_at__gte=moment)
     # Anyone's, since the subscription that this user was waiting for may be gone by now.
     if first_held := _first_held(moment):
         new |= Q(entry__gte=first_held)
-    return states.filter(new)
+    # All of those were made lately, so this only spares the database a look at all the older ones.
+    [(lowest,)] = _lowest_changed(user=user.pk, moment=moment - MAX_HOLD)
+    return states.filter(new, entry__gte=lowest) if lowest else states.none()
 
 
 def known_at(user: User, states: QuerySet[EntryState], moment: datetime | None) -> QuerySet[EntryState]:
@@ -72,6 +74,13 @@ _held_for_anyone = Prepared(_held)
 @Prepared
 def _held_for() -> QuerySet[Any, Any]:
     return _held().filter(Exists(shown().filter(entry=OuterRef("pk"), user=slot("user"), subscription__full_text=True)))
+
+
+@Prepared
+def _lowest_changed() -> QuerySet[Any, Any]:
+    changed = EntryState.objects.filter(user=slot("user"), changed_at__gte=slot("moment"))
+    # Adding nothing keeps the database from walking the ids in order.
+    return changed.values_list(Func("entry", template="MIN(%(expressions)s + 0)", output_field=BigIntegerField()))
 
 
 @Prepared

@@ -31,7 +31,6 @@ from feeds.sources import leases
 from feeds.sources.full_text import request_one
 from feeds.sources.intervals import RENDER_WINDOW
 from feeds.sources.leases import Run
-from feeds.sources.previews import create_preview
 
 # Between looks at work that a worker has started.
 _WAIT_SECONDS = 0.2
@@ -93,6 +92,9 @@ def notify_now(progress: Progress = lambda left: None) -> None:
 
 def fetch_page(user: User, url: str, wanted: FetchSettings, *, rendered: bool) -> Preview:
     """A copy of a page to try selectors on. It is finished on return, unless it is waiting for a browser."""
+    # Late, or `refresh` would load all the parsers.
+    from feeds.sources.previews import create_preview
+
     lane = LANES["preview"]
     with transaction.atomic():
         preview = create_preview(user, url, wanted, page_only=True, needs_browser=rendered)

@@ -302,7 +302,7 @@ class Migration(migrations.Migration):
                 ("read", models.BooleanField(default=False)),
                 ("read_at", models.DateTimeField(null=True)),
                 ("starred", models.BooleanField(default=False)),
-                ("changed_at", models.DateTimeField(default=django.utils.timezone.now, null=True)),
+                ("changed_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("hidden", models.BooleanField(default=False)),
                 ("story", models.BigIntegerField(null=True)),
                 ("played_seconds", models.PositiveIntegerField(default=0)),
@@ -404,8 +404,12 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="entrystate",
             index=models.Index(
-                condition=models.Q(("changed_at__isnull", False)), fields=["user", "changed_at"], name="state_by_change"
+                condition=models.Q(("starred", True)), fields=["user", "entry"], name="state_starred_by_arrival"
             ),
+        ),
+        migrations.AddIndex(
+            model_name="entrystate",
+            index=models.Index(fields=["user", "changed_at", "entry"], name="state_by_change"),
         ),
         migrations.AddIndex(
             model_name="entrystate",

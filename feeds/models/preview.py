@@ -1,3 +1,5 @@
+from typing import TYPE_CHECKING
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
@@ -5,9 +7,10 @@ from django.utils import timezone
 from feeds.models.fetching import FetchSettings
 from feeds.models.rules import Snapshot
 from feeds.models.work import Work
-from scrapers.listing.data.endpoint import Endpoint
 from scrapers.listing.rules import parse_rules
-from scrapers.preview.source import Source, Way
+
+if TYPE_CHECKING:
+    from scrapers.preview.source import Source
 
 
 class Preview(Work, FetchSettings):
@@ -60,7 +63,11 @@ class PreviewChoice(models.Model):
         return self.title
 
     @property
-    def source(self) -> Source:
+    def source(self) -> "Source":
+        # Late, or every command would load all the parsers.
+        from scrapers.listing.data.endpoint import Endpoint
+        from scrapers.preview.source import Source, Way
+
         rules = parse_rules(self.rules) if self.rules else ()
         endpoint = Endpoint.from_json(self.endpoint) if self.endpoint else None
         return Source(Way(self.way), self.url, self.snapshot.page, rules, self.js_reason, endpoint)

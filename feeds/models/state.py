@@ -52,7 +52,7 @@ class EntryState(models.Model):
     read_at = models.DateTimeField(null=True)
     starred = models.BooleanField(default=False)
     # Its arrival, or the last change to its marks or its text. Apps ask what has changed since their last sync.
-    changed_at = models.DateTimeField(default=timezone.now, null=True)
+    changed_at = models.DateTimeField(default=timezone.now)
     # Set by a filter: kept, but in no list or count.
     hidden = models.BooleanField(default=False)
     # Shared by the user's copies of one story in different feeds. See feeds/reading/stories.py.
@@ -64,15 +64,15 @@ class EntryState(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["entry", "user"], name="one_state_for_an_entry")]
         indexes = [
-            # First and widest: with no statistics, SQLite takes the narrowest index that fits, or else the latest.
+            # Each has a line in statistics.py.
             Index(fields=["user", "date", "entry", "story", "hidden"], name="state_by_user"),
             # Sync clients page by id.
             Index(fields=["user", "entry", "story", "hidden"], condition=Q(hidden=False), name="state_by_arrival"),
             Index(fields=["subscription", "date", "entry"], name="state_by_subscription"),
             Index(fields=["user", "date", "entry", "story"], condition=UNREAD, name="state_unread"),
             Index(fields=["user", "date", "entry"], condition=Q(starred=True), name="state_starred"),
-            # None is null. The condition keeps SQLite from taking this index for a query that names only the user.
-            Index(fields=["user", "changed_at"], condition=Q(changed_at__isnull=False), name="state_by_change"),
+            Index(fields=["user", "entry"], condition=Q(starred=True), name="state_starred_by_arrival"),
+            Index(fields=["user", "changed_at", "entry"], name="state_by_change"),
             Index(fields=["read_at"], condition=Q(read_at__isnull=False), name="state_by_marking"),
             Index(fields=["user", "date", "entry"], condition=Q(hidden=True), name="state_hidden"),
             Index(fields=["story"], condition=Q(story__isnull=False), name="state_by_story"),

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from typing import Any
 
 from django.db.models import Count, Func, IntegerField, QuerySet
@@ -15,7 +14,6 @@ from feeds.reading.folders import FolderNode, memberships
 from feeds.reading.stories import is_repeat, surplus
 from feeds.reading.timeline import Stream, midnight, shown, states_in
 
-_END_OF_TIME = datetime(9999, 1, 1, tzinfo=UTC)
 _SUM = "COALESCE(SUM(%(expressions)s), 0)"
 _COUNT = Func(template="COUNT(*)", output_field=IntegerField())
 
@@ -66,10 +64,7 @@ def _counts() -> QuerySet[EntryCount]:
 _unread = Prepared(lambda: _counts().exclude(unread=0).values_list("subscription", "unread"))
 _read = Prepared(lambda: _counts().exclude(read=0).values_list("subscription", "read"))
 _in_all = Prepared(lambda: _counts().values_list(Func("unread", template=_SUM), Func("read", template=_SUM)))
-_starred = Prepared(
-    # The bound is always met, and leads SQLite to the index of the starred.
-    lambda: shown().filter(user=slot("user"), starred=True, date__lt=_END_OF_TIME).values_list(_COUNT)
-)
+_starred = Prepared(lambda: shown().filter(user=slot("user"), starred=True).values_list(_COUNT))
 
 
 @Prepared

@@ -48,11 +48,19 @@ class Conditions:
     """With `strict`, a folder or label that the user does not have is a QueryError, rather than one with no entries.
 
     A caller that will only ask about the entries of some subscriptions can name them, which saves reading the others.
+    `within` narrows the candidates to some of the user's states.
     """
 
     def __init__(
-        self, user_id: int, query: Query, *, strict: bool = False, subscriptions: Collection[int] | None = None
+        self,
+        user_id: int,
+        query: Query,
+        *,
+        strict: bool = False,
+        subscriptions: Collection[int] | None = None,
+        within: QuerySet[EntryState] | None = None,
     ) -> None:
+        self._within = EntryState.objects.filter(user=user_id) if within is None else within
         self.user_id, self.query, self._strict, self._only = user_id, query, strict, subscriptions
         self._facts = {term: self._fact(term) for term in query.terms if _is_cheap(term)}
         self._costly = [clause for clause in query.clauses if not all(map(_is_cheap, clause))]
@@ -65,7 +73,7 @@ class Conditions:
     @property
     def candidates(self) -> QuerySet[EntryState]:
         """The states that meet every clause that needs neither an entry's words nor its address."""
-        return self._cheap(EntryState.objects.filter(user=self.user_id))
+        return self._cheap(self._within)
 
     def _cheap(self, states: QuerySet[EntryState]) -> QuerySet[EntryState]:
         if IS_HIDDEN not in self._facts:

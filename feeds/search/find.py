@@ -48,6 +48,12 @@ def matching(user: User, query: str) -> QuerySet[EntryState]:
     return Conditions(user.pk, parse_query(query)).states()
 
 
+def newest_matches(user: User, query: str, within: QuerySet[EntryState], count: int) -> list[int]:
+    """The ids of the entries that a list of those states, newest first, would begin with."""
+    conditions = Conditions(user.pk, parse_query(query), within=within)
+    return [place.entry_id for place in _newest(conditions, None, count)]
+
+
 def find(user: User, query: str, *, by_relevance: bool = False, cursor: str = "", limit: int = 50) -> Results:
     """Raises QueryError, also for a folder or label that the user does not have."""
     conditions = Conditions(user.pk, parse_query(query), strict=True)

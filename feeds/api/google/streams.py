@@ -86,7 +86,7 @@ def page_of(user: User, stream: str, given: Parameters, *, usual: int, most: int
         raise BadParameter("it, xt", " ".join(included + excluded))
     states = states.filter(*(_within(user, tag) for tag in included), *(~_within(user, tag) for tag in excluded))
     if since := given.moment("ot"):
-        states = window.new_since(states, since)
+        states = window.new_since(user, states, since)
     if until := given.moment("nt"):
         states = states.filter(entry__arrived__lte=until)
     oldest_first = given.text("r") == "o"

@@ -8,12 +8,11 @@ from pydantic import BaseModel, Field
 
 from feeds.api.entries import MAX_ID
 from feeds.api.miniflux.catalogue import Catalogue
-from feeds.api.miniflux.shapes import NEVER
 from feeds.api.miniflux.wire import LENIENT, MAX_TIMESTAMP, Refused, Text
 from feeds.models import EntryState, User
 from feeds.reading.counts import read_total, unread_total
 from feeds.reading.timeline import Labelling, Stream, states_in
-from feeds.search.find import matching
+from feeds.search.find import matching, newest_matches
 
 # Miniflux's limits.
 MAX_ENTRIES, MAX_IDS = 1000, 10_000
@@ -65,8 +64,13 @@ class Selection(BaseModel):
 
     def page(self, catalogue: Catalogue, feed_id: int, category_id: int, limit: int) -> tuple[int, list[int]]:
         """How many there are in all, and the ids of the page's entries."""
-        states = self._states(catalogue, feed_id, category_id)
+        listed = self._states(catalogue, feed_id, category_id)
+        states = listed & matching(catalogue.user, self.search) if self.search.strip() else listed
         total = self._total(catalogue.user, states, is_scoped=bool(feed_id or category_id))
+        if total > _FEW and self.search.strip() and self.is_newest_first:
+            return total, newest_matches(catalogue.user, self.search, listed, min(total, self.offset + limit))[
+                self.offset :
+            ]
         if total <= _FEW:
             states = EntryState.objects.filter(pk__in=states.values("pk"))
         ids = self.ordered(catalogue, states).values_list("entry", flat=True)
@@ -74,6 +78,10 @@ class Selection(BaseModel):
 
     def ordered(self, catalogue: Catalogue, states: QuerySet[EntryState]) -> QuerySet[Any]:
         return states.order_by("-entry_id")
+
+    @property
+    def is_newest_first(self) -> bool:
+        return False
 
     def _states(self, catalogue: Catalogue, feed_id: int, category_id: int) -> QuerySet[EntryState]:
         user = catalogue.user
@@ -89,8 +97,7 @@ class Selection(BaseModel):
             states = catalogue.states_in(category_id)
         else:
             states = states_in(user, Stream.STARRED if self.starred else Stream.ALL)
-        states = states.filter(*self._conditions(user.pk))
-        return states & matching(user, self.search) if self.search.strip() else states
+        return states.filter(*self._conditions(user.pk))
 
     def _total(self, user: User, states: QuerySet[EntryState], *, is_scoped: bool) -> int:
         narrowing = self.model_dump(include=Selection.model_fields.keys() - {"status", "offset"}, exclude_defaults=True)
@@ -107,8 +114,7 @@ class Selection(BaseModel):
         if len(statuses := set(self.status) - {""}) == 1:
             conditions.append(Q(read="read" in statuses))
         if self.starred is not None:
-            # The bound is always met, and leads SQLite to the index of starred entries.
-            conditions.append(Q(starred=True, date__gte=NEVER) if self.starred else Q(starred=False))
+            conditions.append(Q(starred=self.starred))
         if self.before_entry_id:
             conditions.append(Q(entry__lt=self.before_entry_id))
         if self.after_entry_id:
@@ -142,6 +148,10 @@ class PageQuery(Selection):
             states = states.alias(category=Case(*ranks, default=0))
         ascending = states.order_by(*columns, "entry_id")
         return ascending.reverse() if self.direction == "desc" else ascending
+
+    @property
+    def is_newest_first(self) -> bool:
+        return self.order in ("", "published_at") and self.direction == "desc"
 
 
 class ScopedPageQuery(PageQuery, Scope):

@@ -154,3 +154,14 @@ def test_the_queries_do_not_grow_with_the_page(api, user):
 
 def test_reading_time_counts_words_with_and_without_spaces():
     assert [reading_time(html) for html in ("", "word " * 2300, "字" * 4600)] == [1, 10, 10]
+
+
+@pytest.mark.parametrize("narrowing", ["", "&status=unread", "&offset=7", "&offset=500"])
+def test_a_search_with_many_matches_gives_the_same_page_as_one_with_few(api, user, monkeypatch, narrowing):
+    items = [make_item(f"{'Red' if at % 3 else 'Blue'} {at}", published=day(1 + at % 9)) for at in range(60)]
+    add_entries(make_subscription(user).feed, *items)
+    user.states.filter(entry__title__endswith="1").update(read=True)
+    path = f"/entries?search=red&direction=desc&limit=10{narrowing}"
+    expected = api.get(path)
+    monkeypatch.setattr("feeds.api.miniflux.selection._FEW", 5)
+    assert api.get(path) == expected and expected["total"] > 30
