@@ -13,6 +13,7 @@ from django.db.models import QuerySet
 
 from feeds.jobs.rounds import in_rounds
 from feeds.models import Work
+from feeds.models.precedence import after_users
 from feeds.search import index
 from feeds.sources import tally
 from feeds.sources.leases import Run
@@ -26,8 +27,8 @@ logger = logging.getLogger(__name__)
 Row = TypeVar("Row", bound=Work)
 
 DATABASE_RETRY_SECONDS = 10
-# Others who write, such as a user marking an entry, wait about twice this long at most.
-TRANSACTION_SECONDS = 0.1
+# Others who write, such as a user marking an entry, wait about twice this long at most. Longer ones index more cheaply.
+TRANSACTION_SECONDS, SHORT_TRANSACTION_SECONDS = 0.1, 0.004
 # Room for a cause and its remedy.
 _LOGGED_LENGTH = 300
 
@@ -87,8 +88,8 @@ class _Batch(Generic[Row]):
         """As many as fit in one short transaction. If it fails, each is tried alone, to find the one at fault."""
         taken, outcomes = [ready.popleft()], []
         try:
-            with index.gathering():
-                end = time.monotonic() + TRANSACTION_SECONDS
+            with after_users() as someone_reads, index.gathering():
+                end = time.monotonic() + (SHORT_TRANSACTION_SECONDS if someone_reads else TRANSACTION_SECONDS)
                 outcomes.append(self._save(*taken[0]))
                 while ready and time.monotonic() < end:
                     taken.append(ready.popleft())
