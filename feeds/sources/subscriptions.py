@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from feeds.models import Entry, Feed, ListingRule, Subscription, User
+from feeds.models import Entry, EntryState, Feed, ListingRule, Subscription, User
+from feeds.models.cascade import delete_unloaded
 from feeds.models.fetching import FetchSettings
 from feeds.models.locks import ENTRIES_LOCK, serialized
 from feeds.models.rows import insert_instances
@@ -81,6 +82,7 @@ def follow_all(user: User, drafts: Sequence[tuple[Subscription, Rules]]) -> list
 def unfollow(subscriptions: Iterable[Subscription]) -> None:
     keys = [subscription.pk for subscription in subscriptions]
     feeds = list(Feed.objects.filter(subscriptions__in=keys))
+    delete_unloaded(EntryState.objects.filter(subscription__in=keys))
     Subscription.objects.filter(pk__in=keys).delete()
     apply_wishes(*feeds)
 

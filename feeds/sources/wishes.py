@@ -8,7 +8,8 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from feeds.models import Feed, FullTextRequest, Subscription
+from feeds.models import Entry, Feed, FullTextRequest, Subscription
+from feeds.models.cascade import delete_unloaded
 from feeds.sources.full_text import request_backfill
 
 _WISHED = ("paused", "scraper_enabled", "adaptive", "fixed_interval")
@@ -21,6 +22,7 @@ def apply_wishes(*feeds: Feed) -> None:
     for subscription in Subscription.objects.filter(feed__in=feeds):
         subscriptions[subscription.feed_id].append(subscription)
     if unwanted := [feed.pk for feed in feeds if feed.pk not in subscriptions]:
+        delete_unloaded(Entry.objects.filter(feed__in=unwanted))
         Feed.objects.filter(pk__in=unwanted).delete()
     given = {feed.pk: feed for feed in feeds}
     changed = defaultdict(list)
