@@ -19,7 +19,7 @@ def test_workers_are_renewed_once_they_are_idle_if_a_job_left_them_large(monkeyp
 
     monkeypatch.setattr(workers.Workers, "_run_cluster", hold_memory)
     # A fork of the test's own process is no small thing.
-    for name, value in {"REST_SECONDS": 0, "LEAST_AGE_SECONDS": 0, "GROWN_BYTES": 150 << 20}.items():
+    for name, value in {"REST_SECONDS": 0.01, "LEAST_AGE_SECONDS": 0, "GROWN_BYTES": 150 << 20}.items():
         monkeypatch.setattr(workers, name, value)
     group = workers.Workers(Queue.FETCH)
     group.start()
@@ -28,6 +28,7 @@ def test_workers_are_renewed_once_they_are_idle_if_a_job_left_them_large(monkeyp
         OrmQ.objects.create(key=Queue.FETCH, payload="")
         assert not group.has_grown()
         OrmQ.objects.all().delete()
+        time.sleep(0.02)
         assert [group.has_grown(), group.has_grown()] == [bool(megabytes), False]
     finally:
         group.stop()
