@@ -247,6 +247,7 @@ class Migration(migrations.Migration):
             model_name="icon",
             name="lease",
             field=models.ForeignKey(
+                db_index=False,
                 editable=False,
                 null=True,
                 on_delete=django.db.models.deletion.SET_NULL,
@@ -258,6 +259,7 @@ class Migration(migrations.Migration):
             model_name="feed",
             name="lease",
             field=models.ForeignKey(
+                db_index=False,
                 editable=False,
                 null=True,
                 on_delete=django.db.models.deletion.SET_NULL,
@@ -330,6 +332,18 @@ class Migration(migrations.Migration):
                     models.UniqueConstraint(fields=("kind", "result", "within_ms"), name="one_tally_for_a_bucket")
                 ],
             },
+        ),
+        migrations.AddIndex(
+            model_name="icon",
+            index=models.Index(condition=models.Q(("lease__isnull", False)), fields=["lease"], name="icon_leased"),
+        ),
+        migrations.AddIndex(
+            model_name="feed",
+            index=models.Index(condition=models.Q(("lease__isnull", False)), fields=["lease"], name="feed_leased"),
+        ),
+        migrations.AddIndex(
+            model_name="feed",
+            index=models.Index(fields=["feed_type", "due_at"], name="feed_due_by_type"),
         ),
         migrations.AddConstraint(
             model_name="feed",

@@ -177,6 +177,7 @@ class Migration(migrations.Migration):
                 (
                     "lease",
                     models.ForeignKey(
+                        db_index=False,
                         editable=False,
                         null=True,
                         on_delete=django.db.models.deletion.SET_NULL,
@@ -299,6 +300,7 @@ class Migration(migrations.Migration):
                 (
                     "lease",
                     models.ForeignKey(
+                        db_index=False,
                         editable=False,
                         null=True,
                         on_delete=django.db.models.deletion.SET_NULL,
@@ -371,6 +373,7 @@ class Migration(migrations.Migration):
                 (
                     "lease",
                     models.ForeignKey(
+                        db_index=False,
                         editable=False,
                         null=True,
                         on_delete=django.db.models.deletion.SET_NULL,
@@ -425,9 +428,31 @@ class Migration(migrations.Migration):
                 condition=models.Q(("held_until__isnull", False)), fields=["held_until"], name="entry_held"
             ),
         ),
+        migrations.AddIndex(
+            model_name="preview",
+            index=models.Index(condition=models.Q(("lease__isnull", False)), fields=["lease"], name="preview_leased"),
+        ),
         migrations.AddConstraint(
             model_name="twin",
             constraint=models.UniqueConstraint(fields=("entry", "other"), name="one_twin_for_a_pair"),
+        ),
+        migrations.AddIndex(
+            model_name="archiverequest",
+            index=models.Index(
+                condition=models.Q(("lease__isnull", False)), fields=["lease"], name="archiverequest_leased"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="embeddingrequest",
+            index=models.Index(
+                condition=models.Q(("lease__isnull", False)), fields=["lease"], name="embeddingrequest_leased"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="fulltextrequest",
+            index=models.Index(
+                condition=models.Q(("lease__isnull", False)), fields=["lease"], name="fulltextrequest_leased"
+            ),
         ),
         migrations.AddIndex(
             model_name="importedentry",

@@ -155,6 +155,7 @@ class Migration(migrations.Migration):
                 (
                     "lease",
                     models.ForeignKey(
+                        db_index=False,
                         editable=False,
                         null=True,
                         on_delete=django.db.models.deletion.SET_NULL,
@@ -366,6 +367,12 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="label",
             constraint=models.UniqueConstraint(fields=("user", "name"), name="one_label_of_a_name"),
+        ),
+        migrations.AddIndex(
+            model_name="notification",
+            index=models.Index(
+                condition=models.Q(("lease__isnull", False)), fields=["lease"], name="notification_leased"
+            ),
         ),
         migrations.AddConstraint(
             model_name="subscription",

@@ -87,6 +87,7 @@ class Feed(Work, FetchSettings):
     packed_fingerprints = models.BinaryField(default=b"")
 
     class Meta:
+        indexes = [*Work.Meta.indexes, models.Index(fields=["feed_type", "due_at"], name="feed_due_by_type")]
         constraints = [
             models.UniqueConstraint(
                 fields=["url_hash", "feed_type"],

@@ -29,13 +29,15 @@ class Work(models.Model):
     site = models.CharField(max_length=255, editable=False)
     # Null for never.
     due_at = models.DateTimeField(null=True, default=timezone.now, editable=False, db_index=True)
-    lease = models.ForeignKey(Lease, models.SET_NULL, null=True, editable=False, related_name="+")
+    lease = models.ForeignKey(Lease, models.SET_NULL, null=True, editable=False, related_name="+", db_index=False)
     failures = models.PositiveIntegerField(default=0, editable=False)
     # Its last attempt died with its worker. It may be the cause, so it next runs alone.
     suspect = models.BooleanField(default=False, editable=False)
 
     class Meta:
         abstract = True
+        # Without the free rows, or SQLite would look through them all for those that are due.
+        indexes = [models.Index(fields=["lease"], condition=models.Q(lease__isnull=False), name="%(class)s_leased")]
 
     @classmethod
     def is_in_use(cls) -> bool:

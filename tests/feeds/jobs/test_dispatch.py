@@ -10,7 +10,7 @@ from django.db import connection
 from django.utils import timezone
 from django_q.models import OrmQ, Schedule
 
-from feeds.jobs.dispatch import dispatch, perform, run_task, start_now
+from feeds.jobs.dispatch import dispatch, due_rows, perform, run_task, start_now
 from feeds.jobs.foreground import poll_now
 from feeds.jobs.lanes import LANES
 from feeds.jobs.upkeep import KEPT_EVENTS, prune, start_clock
@@ -209,3 +209,11 @@ def test_a_server_that_hangs_does_not_keep_its_worker_from_other_feeds(user, mak
         1,
         0,
     )
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="reads SQLite's query plans")
+@pytest.mark.parametrize("lane", [lane for lane in LANES.values() if lane.model.is_in_use()], ids=lambda it: it.name)
+def test_the_next_batch_is_found_without_reading_every_row(lane):
+    plan = due_rows(lane).order_by("due_at", "pk").explain()
+    assert "due_at<" in plan and "TEMP B-TREE FOR ORDER BY" not in plan
+    assert "_leased" in lane.model.objects.filter(lease=1).explain()
