@@ -44,6 +44,7 @@ def run(setup: Setup) -> Results:
         _time_requests(setup, browsers, publisher.corpus.common_word, total * TIMES, results)
         ours = readers[SlashFeed.name]
         assert isinstance(ours, SlashFeed)
+        results.add("The first start, until it answers, ms", ours.name, ours.ready_seconds * 1000)
         for _ in range(setup.repeats):
             results.add("A command with nothing to do, ms", ours.name, milliseconds(partial(ours.command, "refresh")))
     return results

@@ -1,6 +1,7 @@
 """SlashFeed as an operator runs it: `serve`, with its defaults but for the wait between requests to a site."""
 
 import sys
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -33,7 +34,9 @@ class SlashFeed(Reader):
     @contextmanager
     def serving(self) -> Iterator[None]:
         command = [str(PROGRAM), "serve", "--bind", f"127.0.0.1:{self._port}"]
+        start = time.perf_counter()
         with daemon(command, self._settings, self._folder / "serve.log", self._is_ready, cwd=self._folder) as server:
+            self.ready_seconds = time.perf_counter() - start
             self.processes = [server, *([self._database.process] if self._database else [])]
             yield
 
