@@ -55,6 +55,10 @@ class Child:
         with suppress(OSError):
             os.killpg(self.pid, signal.SIGKILL)
         os.waitpid(self.pid, 0)
+        # The first process of a container inherits the orphans, and nothing else there would reap them.
+        for process in family:
+            with suppress(ChildProcessError):
+                os.waitpid(process.pid, os.WNOHANG)
         self.pid = 0
         return [process.pid for process in family]
 
