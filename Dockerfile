@@ -1,4 +1,4 @@
-FROM python:3.12-slim AS build
+FROM python:3.14-slim AS build
 RUN python -m venv /opt/slashfeed
 WORKDIR /src
 COPY requirements/base.txt requirements/
@@ -7,7 +7,7 @@ COPY . .
 RUN /opt/slashfeed/bin/pip install --no-cache-dir --no-deps .
 
 # There is no browser in this image: compose.yaml runs one beside it.
-FROM python:3.12-slim
+FROM python:3.14-slim
 RUN useradd --uid 10001 --home-dir /data --no-create-home slashfeed && install -d -o slashfeed -m 700 /data
 COPY --from=build /opt/slashfeed /opt/slashfeed
 ENV PATH=/opt/slashfeed/bin:$PATH SLASHFEED_DATA_DIR=/data PYTHONUNBUFFERED=1

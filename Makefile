@@ -1,5 +1,6 @@
-# Needs only make and Python 3.11 or newer. uv is used where it is installed, because it is quicker.
-PYTHON ?= python3
+# Needs only make and Python 3.14 or newer. uv is used where it is installed, because it is quicker.
+PREFERRED := python$(shell cat .python-version)
+PYTHON ?= $(shell $(PREFERRED) -V >/dev/null 2>&1 && echo $(PREFERRED) || echo python3)
 BIN := .venv/bin
 ifeq ($(shell command -v uv),)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
@@ -45,16 +46,16 @@ demo: setup
 bench: .venv/.dev
 	$(BIN)/python -m benchmarks
 
-# After a change to the dependencies in pyproject.toml. Needs uv.
-LOCK := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
+# Locks the latest releases that pyproject.toml allows. Needs uv.
+LOCK := uv pip compile --quiet --universal --python-version 3.14 --no-header --no-annotate pyproject.toml
 # All but `meaning`, which is large and off by default.
 EVERYDAY_EXTRAS := $(addprefix --extra ,apprise documents oidc postgres s3)
 lock:
-	$(LOCK) --all-extras --group dev -o requirements/dev.txt
-	$(LOCK) $(EVERYDAY_EXTRAS) --constraint requirements/dev.txt -o requirements/base.txt
+	$(LOCK) --upgrade --all-extras --group dev -o requirements/dev.txt
+	$(LOCK) $(EVERYDAY_EXTRAS) --upgrade --constraint requirements/dev.txt -o requirements/base.txt
 
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "SlashFeed needs Python 3.11 or newer: try make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 14) and "SlashFeed needs Python 3.14 or newer: try make PYTHON=/path/to/python3.14")'
 	$(PYTHON) -m venv .venv
 
 .venv/.base: pyproject.toml requirements/base.txt | $(BIN)/python

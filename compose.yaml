@@ -32,7 +32,7 @@ services:
 
   # Licensed under the SSPL, or commercially. Without a token it lets anyone in, so it has one, and no published port.
   browserless:
-    image: ghcr.io/browserless/chromium:v2.42.0
+    image: ghcr.io/browserless/chromium:v2.70.1
     init: true
     restart: unless-stopped
     environment:

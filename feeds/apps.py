@@ -33,12 +33,12 @@ class FeedsConfig(AppConfig):
         checks.register(_check_starter_file)
 
 
-def _on_user_saved(instance: "User", created: bool, raw: bool, **kwargs: Any) -> None:
+def _on_user_saved(instance: User, created: bool, raw: bool, **kwargs: Any) -> None:
     if created and not raw and settings.STARTER_OPML:
         _start_off(instance)
 
 
-def _start_off(user: "User", **kwargs: Any) -> None:
+def _start_off(user: User, **kwargs: Any) -> None:
     # Late, here and below: the models are not loaded yet when this module is.
     from feeds.sources.starter import give_starter_feeds
 

@@ -14,7 +14,7 @@ class Page:
     content_type: str = ""
 
     @classmethod
-    def of_html(cls, url: str, html: str) -> "Page":
+    def of_html(cls, url: str, html: str) -> Page:
         return cls(url, html.encode(errors="replace"), "text/html; charset=utf-8")
 
     @cached_property

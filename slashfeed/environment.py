@@ -11,7 +11,7 @@ from difflib import get_close_matches
 from importlib.util import find_spec
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import urlsplit
 
 import environ
@@ -19,8 +19,6 @@ from django.core.exceptions import ImproperlyConfigured
 
 from scrapers.embedding.embedder import EmbedSettings
 from scrapers.extensions import EMBEDDERS, ExtensionError, register
-
-T = TypeVar("T")
 
 _PRAGMAS = (
     "journal_mode=WAL",
@@ -58,7 +56,7 @@ def misspellings() -> dict[str, str]:
     return {name: meant for name in unread for meant in get_close_matches(name.upper(), _asked_for, 1, _NEARLY)}
 
 
-def parsed(name: str, default: str, parse: Callable[[str], T], expected: str) -> T:
+def parsed[T](name: str, default: str, parse: Callable[[str], T], expected: str) -> T:
     try:
         return parse(text(name, default))
     except ValueError:
@@ -66,7 +64,7 @@ def parsed(name: str, default: str, parse: Callable[[str], T], expected: str) ->
         raise ImproperlyConfigured(f"{name} must be {expected}.") from None
 
 
-def _require(value: T, valid: bool) -> T:
+def _require[T](value: T, valid: bool) -> T:
     if not valid:
         raise ValueError
     return value
@@ -135,7 +133,8 @@ def embedding(embedder: str, folder: Path) -> EmbedSettings:
         needs("SLASHFEED_EMBEDDER", "SLASHFEED_EMBEDDING_URL", "SLASHFEED_EMBEDDING_MODEL")
     modules = ("numpy", "onnxruntime", "tokenizers", "huggingface_hub") if built_in == "onnx" else ("numpy",)
     if embedder != "off" and not all(map(find_spec, modules)):
-        raise ImproperlyConfigured("SLASHFEED_EMBEDDER needs an extra. Install slashfeed[meaning].")
+        python = " on Python 3.14: onnxruntime has no build for 3.15 yet" if built_in == "onnx" else ""
+        raise ImproperlyConfigured(f"SLASHFEED_EMBEDDER needs an extra. Install slashfeed[meaning]{python}.")
     return EmbedSettings(
         model=text("SLASHFEED_EMBEDDING_MODEL", "Xenova/all-MiniLM-L6-v2"),
         url=url("SLASHFEED_EMBEDDING_URL", "https", "http"),

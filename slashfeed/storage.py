@@ -19,7 +19,7 @@ _DRAFT_SECONDS = 24 * 3600
 class WholeFileStorage(FileSystemStorage):
     """As on S3, a file is there whole or not at all, whenever a backup looks and whenever the machine stops."""
 
-    def _save(self, name: str, content: "File[Any]") -> str:
+    def _save(self, name: str, content: File[Any]) -> str:
         path = Path(self.path(name))
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.NamedTemporaryFile(dir=self._drafts(), delete=False) as draft:

@@ -24,7 +24,7 @@ class Role(models.TextChoices):
     ADMINISTRATOR = "administrator", _("Administrator")
 
     @classmethod
-    def of(cls, user: User) -> "Role":
+    def of(cls, user: User) -> Role:
         return cls.ADMINISTRATOR if user.is_superuser else cls.STAFF if user.is_staff else cls.READER
 
 
@@ -44,7 +44,7 @@ class RoleForm(forms.ModelForm[User]):
         self.initial["role"] = Role.of(self.instance)
 
 
-class AddForm(RoleForm, AdminUserCreationForm):
+class AddForm(RoleForm, AdminUserCreationForm[User]):
     pass
 
 

@@ -5,7 +5,6 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain, groupby
-from typing import TypeVar
 
 from django.core.files import File
 from django.core.files.storage import default_storage
@@ -15,8 +14,6 @@ from feeds.models import Capture, WarcFile
 from scrapers.archive.writing import warcinfo
 from scrapers.errors import Deferred
 from scrapers.net.client import MEGABYTE
-
-T = TypeVar("T")
 
 FOLDER = "warc"
 # A file is closed at this size. Larger ones would cost more to rewrite when pages in them are dropped.
@@ -29,7 +26,7 @@ class StorageError(Deferred):
     """The disk is full, the bucket is out of reach, or a file is gone."""
 
 
-def write_files(owner_key: int, parts: Iterable[tuple[T, bytes]]) -> Iterator[tuple[WarcFile, dict[T, range]]]:
+def write_files[T](owner_key: int, parts: Iterable[tuple[T, bytes]]) -> Iterator[tuple[WarcFile, dict[T, range]]]:
     """Each file once it is stored, and where in it each part's records are. Call it outside any transaction."""
     waiting = iter(parts)
     for first in waiting:
@@ -62,7 +59,7 @@ def read_captures(captures: Iterable[Capture]) -> Iterator[tuple[Capture, bytes]
                 yield capture, records
 
 
-def _read_part(file: "File[bytes]", offset: int, length: int) -> bytes:
+def _read_part(file: File[bytes], offset: int, length: int) -> bytes:
     # To seek in a file on S3 would download the whole of it.
     if remote := getattr(file, "obj", None):
         part: bytes = remote.get(Range=f"bytes={offset}-{offset + length - 1}")["Body"].read()

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from django.db import OperationalError, close_old_connections
 from django.db.models import QuerySet
@@ -24,7 +24,6 @@ from scrapers.markup.text import shorten, without_controls
 
 logger = logging.getLogger(__name__)
 
-Row = TypeVar("Row", bound=Work)
 
 DATABASE_RETRY_SECONDS = 10
 # Others who write, such as a user marking an entry, wait about twice this long at most. Longer ones index more cheaply.
@@ -33,7 +32,7 @@ TRANSACTION_SECONDS, SHORT_TRANSACTION_SECONDS = 0.1, 0.004
 _LOGGED_LENGTH = 300
 
 
-def run_batch(
+def run_batch[Row: Work](
     run: Run,
     rows: QuerySet[Row],
     fetch: Callable[[Row, Visitor], Any],
@@ -65,7 +64,7 @@ def run_batch(
     tally.add(run.lane, batch.timings)
 
 
-class _Batch(Generic[Row]):
+class _Batch[Row: Work]:
     def __init__(
         self, run: Run, save: Callable[[Row, Any], Outcome | None], fail: Callable[[Row, ScrapeError], None]
     ) -> None:

@@ -4,9 +4,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from typing import Any, TypeVar
-
-Row = TypeVar("Row")
+from typing import Any
 
 # Even a full batch of servers that hang is then over in two turns, well within a task's time.
 THREADS = 25
@@ -18,7 +16,7 @@ STRAGGLER_SECONDS = 1
 TAKE_MORE_SECONDS = 45
 
 
-def in_rounds(
+def in_rounds[Row](
     rows: Iterable[Row], fetch: Callable[[Row], Any], more: Callable[[], Iterable[Row]]
 ) -> Generator[list[tuple[Row, Future[Any]]]]:
     """The rows that have been fetched, a few times a second. `more` is asked while only stragglers are left.

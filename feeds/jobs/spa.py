@@ -41,7 +41,9 @@ def poll_listings(run: Run, *, in_browser: bool = False) -> None:
         with naming_barriers():
             if in_browser:
                 return _by_best_renderer(feed, visitor, known)
-            return _by_endpoint(feed, visitor) if feed.endpoint else _by_http(feed, visitor, known)
+            if feed.endpoint:
+                return _by_endpoint(feed, Endpoint.from_json(feed.endpoint), visitor)
+            return _by_http(feed, visitor, known)
 
     run_batch(run, feeds, poll, record_success, record_failure)
 
@@ -65,8 +67,7 @@ def _by_http(feed: Feed, visitor: Visitor, known: Sequence[Item]) -> Poll:
     return Poll(document, response, response.page, repaired, listing.warnings, {"backfilled": True})
 
 
-def _by_endpoint(feed: Feed, visitor: Visitor) -> Poll:
-    endpoint = Endpoint.from_json(feed.endpoint)
+def _by_endpoint(feed: Feed, endpoint: Endpoint, visitor: Visitor) -> Poll:
     try:
         listing = read_endpoint(endpoint, visitor.data(endpoint.request, feed), feed.url)
     except ScrapeError as error:
@@ -83,7 +84,7 @@ def _by_best_renderer(feed: Feed, visitor: Visitor, known: Sequence[Item]) -> Po
         return _by_render(feed, visitor, known)
     except RendererUnavailable as unavailable:
         if feed.endpoint:
-            return _by_endpoint(feed, visitor)
+            return _by_endpoint(feed, Endpoint.from_json(feed.endpoint), visitor)
         if outbound.has_renderer():
             raise
         try:

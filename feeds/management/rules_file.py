@@ -16,7 +16,7 @@ def read_rules(path: str | None) -> Rules:
         return parse_rules(json.loads(Page("", read_file(path)).text))
     except json.JSONDecodeError as error:
         raise CommandError(f"{path} is not JSON: {error.msg} at line {error.lineno}. Correct it there.") from None
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         raise CommandError(f"{path} is not listing rules. They are a JSON object of selectors.") from None
     except RuleError as error:
         raise CommandError(f"{path}: {error}") from None

@@ -48,6 +48,6 @@ class FetchSettings(models.Model):
     def is_customised(self) -> bool:
         return any(getattr(self, field.name) != field.get_default() for field in FetchSettings._meta.fields)
 
-    def copy_settings_from(self, other: "FetchSettings") -> None:
+    def copy_settings_from(self, other: FetchSettings) -> None:
         for field in FetchSettings._meta.fields:
             setattr(self, field.name, getattr(other, field.name))

@@ -63,7 +63,7 @@ class PreviewChoice(models.Model):
         return self.title
 
     @property
-    def source(self) -> "Source":
+    def source(self) -> Source:
         # Late, or every command would load all the parsers.
         from scrapers.listing.data.endpoint import Endpoint
         from scrapers.preview.source import Source, Way

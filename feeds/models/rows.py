@@ -62,16 +62,16 @@ def update_row(model: type[Model], where: Mapping[str, int], changes: Mapping[st
 
 
 @cache
-def _fields(model: type[Model]) -> dict[str, "Field[Any, Any]"]:
+def _fields(model: type[Model]) -> dict[str, Field[Any, Any]]:
     return {field.attname: field for field in model._meta.concrete_fields}
 
 
-def _all_adapted(db: BaseDatabaseWrapper, field: "Field[Any, Any]", values: list[Any]) -> list[Any]:
+def _all_adapted(db: BaseDatabaseWrapper, field: Field[Any, Any], values: list[Any]) -> list[Any]:
     if isinstance(field, DateTimeField):
         adapted = {value: db.ops.adapt_datetimefield_value(value) for value in set(values)}
         return [adapted[value] for value in values]
     return [field.get_db_prep_save(value, db) for value in values] if isinstance(field, JSONField) else values
 
 
-def _adapted(db: BaseDatabaseWrapper, field: "Field[Any, Any]", value: Any) -> Any:
+def _adapted(db: BaseDatabaseWrapper, field: Field[Any, Any], value: Any) -> Any:
     return _all_adapted(db, field, [value])[0]

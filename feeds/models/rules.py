@@ -60,7 +60,7 @@ class Snapshot(models.Model):
         return f"{self.taken_at:%Y-%m-%d %H:%M}"
 
     @classmethod
-    def of(cls, page: Page) -> "Snapshot":
+    def of(cls, page: Page) -> Snapshot:
         return cls(url=page.url, content_type=page.content_type, packed_body=zlib.compress(page.body, 3))
 
     @property

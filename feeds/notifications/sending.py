@@ -48,7 +48,7 @@ def record_attempt(destination: Destination, problem: str = "") -> None:
     Destination.objects.filter(pk=destination.pk).update(tried_at=timezone.now(), problem=problem)
 
 
-def apprise_for(url: str) -> "Apprise":
+def apprise_for(url: str) -> Apprise:
     """Raises NotSent."""
     try:
         from apprise import Apprise

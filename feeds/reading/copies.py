@@ -33,7 +33,7 @@ class Traits:
     def key(self) -> int:
         return self.url or self.title or self.text
 
-    def signs(self, other: "Traits") -> int:
+    def signs(self, other: Traits) -> int:
         return sum(
             (
                 0 != self.guid == other.guid,

@@ -24,7 +24,7 @@ class FolderNode:
     # 0 at the top.
     depth: int
     path: FolderPath
-    children: tuple["FolderNode", ...]
+    children: tuple[FolderNode, ...]
 
     def __str__(self) -> str:
         return " / ".join(self.path)

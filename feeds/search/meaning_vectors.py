@@ -45,10 +45,11 @@ class _Block:
     lengths: NDArray[np.float32]
 
     @classmethod
-    def of(cls, entries: NDArray[np.int64], vectors: NDArray[np.int8]) -> "_Block":
-        return cls(entries, vectors, np.maximum(np.linalg.norm(vectors.astype(np.float32), axis=1), 1))
+    def of(cls, entries: NDArray[np.int64], vectors: NDArray[np.int8]) -> _Block:
+        lengths = np.linalg.norm(vectors.astype(np.float32), axis=1)
+        return cls(entries, vectors, np.maximum(lengths, 1, dtype=np.float32))
 
-    def joined(self, other: "_Block") -> "_Block":
+    def joined(self, other: _Block) -> _Block:
         return _Block(
             np.concatenate([self.entries, other.entries]),
             np.concatenate([self.vectors, other.vectors]),

@@ -100,7 +100,7 @@ class Query:
         terms = [term for term in self.terms if isinstance(term, Words)]
         return [term for term in terms if not term.excluded and term.field != Field.AUTHOR]
 
-    def narrowed(self, *terms: Term) -> "Query":
+    def narrowed(self, *terms: Term) -> Query:
         """To the entries that also meet one of these."""
         return Query((*self.clauses, terms))
 

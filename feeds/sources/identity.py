@@ -21,7 +21,7 @@ class Identity(NamedTuple):
     date: int
 
     @classmethod
-    def of(cls, item: Item, text: str, *, listed: bool) -> "Identity":
+    def of(cls, item: Item, text: str, *, listed: bool) -> Identity:
         """A listing's item has its URL for a GUID."""
         url = fingerprint(url_key(item.url))
         date = int(item.published.timestamp()) if item.published and not item.date_is_relative else 0

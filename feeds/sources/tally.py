@@ -31,7 +31,7 @@ class Outcome:
     new_entries: int = 0
 
     @classmethod
-    def of_error(cls, error: Exception) -> "Outcome":
+    def of_error(cls, error: Exception) -> Outcome:
         return cls(Result.DEFERRED if isinstance(error, Deferred) else Result.FAILED, str(error))
 
 

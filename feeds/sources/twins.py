@@ -36,7 +36,7 @@ class Telling:
     text_keys: tuple[int, ...]
 
     @classmethod
-    def of(cls, title: str, text: str, *urls: str) -> "Telling":
+    def of(cls, title: str, text: str, *urls: str) -> Telling:
         # Items with no page of their own often link to the front page.
         own = (url for url in urls if url and any(part.strip("/") for part in urlsplit(url)[2:]))
         return cls(title, text, frozenset(fingerprint(url_key(url)) for url in own), lookup_keys(text, title))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
 from functools import partial
-from typing import Self, TypeVar
+from typing import Self
 
 from django.db import connections
 from django.utils import timezone
@@ -26,8 +26,6 @@ from scrapers.net.response import Response
 from scrapers.net.robots import check_robots, read_robots
 from scrapers.net.sites import origin_of, site_of
 from scrapers.page import Page
-
-T = TypeVar("T")
 
 # RFC 9309 allows a day.
 ROBOTS_LIFETIME = timedelta(days=1)
@@ -179,6 +177,6 @@ class Visitor:
         self._holds = dict(pacing.held_sites().values_list("name", "held_until"))
         self._holds_expire = time.monotonic() + _HOLDS_SECONDS
 
-    def in_database(self, query: Callable[[], T]) -> T:
+    def in_database[T](self, query: Callable[[], T]) -> T:
         """Run a query from any of the threads that use this visitor."""
         return query() if threading.current_thread() is self._home_thread else self._clerk.submit(query).result()

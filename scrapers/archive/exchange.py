@@ -45,11 +45,11 @@ class Exchange:
     @classmethod
     def of(
         cls, url: str, date: datetime, status: int, headers: Iterable[tuple[str, str]], body: bytes, asked: Fields = ()
-    ) -> "Exchange":
+    ) -> Exchange:
         return cls(recorded_url(url), date, status, _kept(url, list(headers)), body, asked)
 
     @classmethod
-    def of_rendered(cls, page: Page, date: datetime) -> "Exchange":
+    def of_rendered(cls, page: Page, date: datetime) -> Exchange:
         headers = _kept(page.url, [("Content-Type", page.content_type)])
         return cls(recorded_url(page.url), date, 200, headers, page.body, is_rendered=True)
 

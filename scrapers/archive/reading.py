@@ -46,7 +46,7 @@ def read_warc(file: IO[bytes]) -> Iterator[Answer | Notes | Damage]:
         except ScrapeError as error:
             yield Damage(frame.offset, frame.url, str(error))
         # warcio trips over a missing header with an AttributeError.
-        except (ArchiveLoadFailed, AttributeError, EOFError, OverflowError, TypeError, ValueError):
+        except ArchiveLoadFailed, AttributeError, EOFError, OverflowError, TypeError, ValueError:
             yield Damage(frame.offset, frame.url, "Its headers cannot be read.")
 
 

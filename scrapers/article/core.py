@@ -35,7 +35,7 @@ class Survey:
     headline: HtmlElement | None
 
     @classmethod
-    def of(cls, body: HtmlElement, titles: Sequence[str]) -> "Survey":
+    def of(cls, body: HtmlElement, titles: Sequence[str]) -> Survey:
         sizes = measure(body)
         labels = {element: label_of(element) for element in sizes}
         headline = _headline(body, titles)

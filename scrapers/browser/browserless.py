@@ -22,7 +22,6 @@ _CPU_SECONDS = 3
 # A page that polls never goes idle.
 _IDLE_MILLISECONDS = 6000
 _REPORT = re.compile(r"<!--slashfeed:([^>]*)-->")
-_NET_ERROR = re.compile(r"net::(ERR_\w+)(?: at (\S+))?")
 _TAGS = re.compile(r"<[^<>]*>")
 
 
@@ -67,7 +66,7 @@ class Browserless:
 
     def _read(self, answer: Answer, request: RenderRequest) -> Rendered:
         if answer.status != 200:
-            raise self._failure(answer, request)
+            raise self._failure(answer)
         if report := _REPORT.search(answer.text):
             return page_script.read_report(report[1], request)
         # The script did not finish, and this is the document as it stood.
@@ -79,7 +78,7 @@ class Browserless:
             raise LoadFailed(request.url, "")
         return Rendered(page, notes=("The page did not settle, so it was read as it stood.",))
 
-    def _failure(self, answer: Answer, request: RenderRequest) -> RenderError | RendererUnavailable:
+    def _failure(self, answer: Answer) -> RenderError | RendererUnavailable:
         said = " ".join(answer.text[:200].split())
         if answer.status == 429:
             return _full()
@@ -87,8 +86,6 @@ class Browserless:
             return RendererUnavailable(f"Browserless rejected the request ({said}). SlashFeed needs its version 2.")
         if answer.status not in (408, 500):
             return RendererUnavailable(f"{self._sidecar.address} answered {answer.status}. Is Browserless running?")
-        if failed := _NET_ERROR.search(answer.text):
-            return LoadFailed(failed[2] or request.url, failed[1])
         if answer.status == 408 or re.search("timeout|timed out|exceeded", said, re.IGNORECASE):
             return too_slow(self._seconds)
         return RenderError(f"Browserless failed on this page: {said}")
@@ -122,12 +119,14 @@ def _body(request: RenderRequest, seconds: float) -> dict[str, object]:
         "userAgent": {"userAgent": request.profile.user_agent},
         "viewport": {"width": page_script.VIEWPORT_WIDTH, "height": page_script.VIEWPORT_HEIGHT},
         "waitForFunction": {"fn": script, "polling": 100, "timeout": round(seconds * 1000)},
+        # A failed load would be a bare 500. This way the script runs on Chromium's error page, and reports the cause.
+        "bestAttempt": True,
     }
     if not all(selector.startswith(DATA_PREFIX) for selector in request.wait_for):
         # Waiting for no event starts the script as soon as there is a document.
         return body | {"gotoOptions": {"waitUntil": [], "timeout": round(seconds * 1000)}}
     # The script may come too late to see a slow request begin, and has no posts to look for.
-    return body | {"gotoOptions": {"waitUntil": "networkidle0", "timeout": _IDLE_MILLISECONDS}, "bestAttempt": True}
+    return body | {"gotoOptions": {"waitUntil": "networkidle0", "timeout": _IDLE_MILLISECONDS}}
 
 
 def _full() -> RendererUnavailable:

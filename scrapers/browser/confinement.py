@@ -8,7 +8,7 @@ import httpx
 from scrapers.browser.page_script import MAX_DATA_REQUESTS, LoadFailed, too_large
 from scrapers.browser.renderer import DataRequest, Rendered, RenderError, RendererUnavailable, RenderRequest
 from scrapers.net.client import Client
-from scrapers.net.errors import AddressRefused
+from scrapers.net.errors import AddressRefused, FetchError
 from scrapers.net.profile import Profile
 from scrapers.net.proxy import FilteringProxy
 from scrapers.net.proxy_address import ProxyAddress
@@ -16,6 +16,8 @@ from scrapers.net.proxy_upstream import port_of
 
 # Without this, Chromium goes to loopback directly.
 NO_BYPASS = "<-loopback>"
+# A failure at the proxy never looks like these. If it has one too, that is of another request, such as Chromium's own.
+_BROWSERS_OWN_FINDINGS = ("ERR_CERT_", "ERR_TOO_MANY_REDIRECTS", "ERR_UNSAFE_")
 # For a browser that we start.
 BROWSER_FLAGS = (
     # WebRTC would send UDP past the proxy. Chromium knows the first name, its headless shell the second.
@@ -58,7 +60,7 @@ class Confinement:
                     raise too_large() from None
                 if not isinstance(error, LoadFailed):
                     raise
-                raise (proxy.failure(error.url) or error if proxy.was_used else unreached(proxy)) from None
+                raise (_cause(error, proxy) if proxy.was_used else unreached(proxy)) from None
         if not proxy.was_used:
             raise unreached(proxy)
         if proxy.overflowed:
@@ -77,7 +79,7 @@ class Confinement:
         """The proxy would refuse it too, but only after a browser had been started."""
         try:
             target = httpx.URL(url)
-        except (httpx.InvalidURL, UnicodeError):
+        except httpx.InvalidURL, UnicodeError:
             raise RenderError("The address is malformed. Check it for stray characters.") from None
         if target.scheme not in ("http", "https") or not target.raw_host:
             raise AddressRefused("Only http and https addresses can be rendered.")
@@ -89,6 +91,13 @@ def unreached(proxy: FilteringProxy) -> RendererUnavailable:
         f"The browser did not reach SlashFeed's filtering proxy at {proxy.url}. Set SLASHFEED_BROWSER_PROXY to the "
         "name by which the browser can reach this machine, or to off for a hosted browser outside your network."
     )
+
+
+def _cause(failed: LoadFailed, proxy: FilteringProxy) -> RenderError | FetchError:
+    if failed.code.startswith(_BROWSERS_OWN_FINDINGS):
+        return failed
+    # The headless shell has no error pages, so a script in it learns no code.
+    return proxy.failure(failed.url) or (None if failed.code else proxy.tls_failure(failed.url)) or failed
 
 
 def _with_posts(rendered: Rendered, posts: list[tuple[str, str]]) -> Rendered:

@@ -57,7 +57,7 @@ class _Driven(ABC):
             driver.close()
 
     @abstractmethod
-    async def _browser(self, driver: Driver, closing: AsyncExitStack) -> "Browser":
+    async def _browser(self, driver: Driver, closing: AsyncExitStack) -> Browser:
         """Raises RendererUnavailable."""
 
     def _submit(self, request: RenderRequest, proxy: FilteringProxy | None) -> Rendered:
@@ -105,10 +105,10 @@ class LocalChromium(_Driven):
         super().__init__(confinement, machine, **limits)
         self._executable = executable
 
-    async def _browser(self, driver: Driver, closing: AsyncExitStack) -> "Browser":
+    async def _browser(self, driver: Driver, closing: AsyncExitStack) -> Browser:
         return await driver.shared_browser(self._launch)
 
-    async def _launch(self, playwright: "Playwright") -> "Browser":
+    async def _launch(self, playwright: Playwright) -> Browser:
         from playwright.async_api import Error
 
         try:
@@ -137,14 +137,14 @@ class CdpBrowser(_Driven):
         super().__init__(confinement, machine, **limits)
         self._url = url
 
-    async def _browser(self, driver: Driver, closing: AsyncExitStack) -> "Browser":
+    async def _browser(self, driver: Driver, closing: AsyncExitStack) -> Browser:
         # Renders that overlap share a connection, since each connection attaches to every page. It is not kept
         # between them, because a browser service cuts it at its session limit.
         browser = await driver.shared_browser(self._connect)
         closing.push_async_callback(driver.leave_browser)
         return browser
 
-    async def _connect(self, playwright: "Playwright") -> "Browser":
+    async def _connect(self, playwright: Playwright) -> Browser:
         from playwright.async_api import Error
 
         try:

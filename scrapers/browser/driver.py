@@ -21,7 +21,7 @@ Job = Callable[["Driver"], Awaitable[Rendered]]
 
 
 class Driver:
-    playwright: "Playwright"
+    playwright: Playwright
 
     def __init__(self, idle_seconds: float) -> None:
         self._idle_seconds = idle_seconds
@@ -55,7 +55,7 @@ class Driver:
         self.retire()
         self._thread.join(3 * CLOSE_SECONDS)
 
-    async def shared_browser(self, launch: Callable[["Playwright"], Awaitable["Browser"]]) -> "Browser":
+    async def shared_browser(self, launch: Callable[[Playwright], Awaitable[Browser]]) -> Browser:
         async with self._starting:
             if not self._browser or not self._browser.is_connected():
                 self._browser = await launch(self.playwright)

@@ -30,7 +30,7 @@ class LoadFailed(RenderError):
     def __init__(self, url: str, code: str) -> None:
         reason = f" ({code[:_MAX_REASON_LENGTH]})" if code else ""
         super().__init__(f"The browser could not load the page{reason}. Check that it opens in your own.")
-        self.url = url
+        self.url, self.code = url, code
 
 
 def too_large() -> RenderError:
@@ -93,7 +93,7 @@ def read_report(text: str, request: RenderRequest, retry_after: float | None = N
         )
         on_the_web = tuple(made for made in requests if _is_web_address(made.url))
         return Rendered(Page.of_html(url, html), on_the_web, tuple(notes))
-    except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
+    except ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError:
         raise RenderError("The page's scripts got in the way of reading it.") from None
 
 

@@ -67,7 +67,7 @@ class Sidecar:
         try:
             load = self._management("/pressure")["pressure"]
             return Pressure(int(load["running"]), int(load["queued"]), int(load["maxConcurrent"]), load["reason"])
-        except (LookupError, TypeError, ValueError):
+        except LookupError, TypeError, ValueError:
             return None
 
     def version(self) -> str:
@@ -76,7 +76,7 @@ class Sidecar:
     def _management(self, path: str) -> dict[str, Any]:
         try:
             data = json.loads(self._ask("GET", path, "application/json", QUICK_SECONDS).text)
-        except (ValueError, WrongToken):
+        except ValueError, WrongToken:
             return {}
         return data if isinstance(data, dict) else {}
 
@@ -101,7 +101,7 @@ class Sidecar:
                         raise too_large()
                     if time.monotonic() > end:
                         raise httpx.ReadTimeout("")
-        except (httpx.LocalProtocolError, UnicodeError):
+        except httpx.LocalProtocolError, UnicodeError:
             raise WrongToken("SLASHFEED_BROWSERLESS_TOKEN has characters that cannot be sent.") from None
         except httpx.RequestError as error:
             reason = "no answer in time" if isinstance(error, httpx.TimeoutException) else str(error).split("] ")[-1]

@@ -28,7 +28,7 @@ class OpenAiEmbedder:
         try:
             vectors = {item["index"]: list(map(float, item["embedding"])) for item in reply.json()["data"]}
             return [vectors[index] for index in range(len(texts))]
-        except (ValueError, TypeError, LookupError):
+        except ValueError, TypeError, LookupError:
             raise EmbedError("The embedding endpoint sent no vectors. Check SLASHFEED_EMBEDDING_URL.") from None
 
     def _post(self, texts: Sequence[str]) -> httpx.Response:

@@ -39,7 +39,7 @@ def inert_stylesheet(css: str, base: str, asset_url: AssetUrl) -> str:
     try:
         tokens = tinycss2.parse_component_value_list(css, skip_comments=True)
         written = tinycss2.serialize(_rewritten(tokens, lambda link: proxied(link, base, asset_url)))
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         return ""
     # Inside <svg>, a browser reads the text of <style> as markup.
     return re.sub(r"&(?=[#a-zA-Z])", r"\\26 ", re.sub(r"<(?![ =])", r"\\3c ", written))

@@ -164,6 +164,6 @@ def _ask_dateparser(text: str, language: str, now: datetime) -> datetime | None:
         moment = dateparser.parse(
             text, languages=[language], settings={"RELATIVE_BASE": now, "PREFER_DATES_FROM": "past", "TIMEZONE": "UTC"}
         )
-    except (ValueError, OverflowError):  # A language that it does not know, or a year out of range.
+    except ValueError, OverflowError:  # A language that it does not know, or a year out of range.
         return None
     return moment and moment.replace(tzinfo=moment.tzinfo or UTC)

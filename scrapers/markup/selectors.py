@@ -124,7 +124,7 @@ def _compile(selector: str, from_root: bool) -> _Compiled:
     except cssselect.SelectorError as error:
         advice = " To use XPath, put “xpath:” before it." if text.startswith(("/", "./", "(")) else ""
         raise SelectorError(f"“{text}” is not a valid CSS selector: {error}.{advice}") from None
-    except (etree.XPathError, ValueError, RecursionError):
+    except etree.XPathError, ValueError, RecursionError:
         kind = "XPath" if is_xpath else "CSS"
         raise SelectorError(f"“{text}” is not valid {kind}. Check its brackets and quotes.") from None
     return _Compiled(find, "" if is_xpath else attribute_of(text))

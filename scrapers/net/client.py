@@ -111,7 +111,7 @@ def _checked(url: str) -> httpx.URL:
     try:
         target = httpx.URL(url)
         host = target.host
-    except (httpx.InvalidURL, UnicodeError):
+    except httpx.InvalidURL, UnicodeError:
         raise FetchError("The address is malformed. Check it for stray characters.") from None
     if target.scheme not in ("http", "https") or not host:
         raise AddressRefused("Only http and https addresses can be fetched.")

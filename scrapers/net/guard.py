@@ -19,7 +19,7 @@ class Guard:
     allowed: tuple[IPv4Network | IPv6Network, ...] = ()
 
     @classmethod
-    def allowing(cls, networks: str) -> "Guard":
+    def allowing(cls, networks: str) -> Guard:
         """From a list like "192.168.1.0/24,127.0.0.0/8". Raises ValueError for anything else."""
         return cls(tuple(ip_network(part.strip(), strict=False) for part in networks.split(",") if part.strip()))
 
@@ -35,7 +35,7 @@ class Guard:
         """The host's permitted addresses. Connect to these, never to the name, which may resolve anew."""
         try:
             found = [str(info[4][0]) for info in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)]
-        except (OSError, UnicodeError, OverflowError):
+        except OSError, UnicodeError, OverflowError:
             raise FetchError(f"No server named {host} was found. Check the address.") from None
         if permitted := [address for address in dict.fromkeys(found) if self.permits(ip_address(address))]:
             return permitted

@@ -77,6 +77,17 @@ class FilteringProxy:
             return failures[_server(httpx.URL(url))]
         return next(reversed(failures.values()), None)
 
+    def tls_failure(self, url: str) -> FetchError | None:
+        """A tunnel hides the browser's handshake, so this makes one of its own."""
+        try:
+            if (target := httpx.URL(url)).scheme == "https" and target.host:
+                self._upstream.check_tls(target)
+        except FetchError as error:
+            return error
+        except httpx.InvalidURL, ValueError:
+            pass
+        return None
+
     def _accept(self) -> None:
         with self._listener, self._closed, selectors.PollSelector() as waiting:
             waiting.register(self._listener, selectors.EVENT_READ)
@@ -151,7 +162,7 @@ class FilteringProxy:
                     source, destination = key.data
                     try:
                         data = source.recv(_CHUNK_BYTES)
-                    except (ssl.SSLWantReadError, BlockingIOError):
+                    except ssl.SSLWantReadError, BlockingIOError:
                         continue
                     if not data or destination is None:
                         return

@@ -17,7 +17,7 @@ class ProxyAddress:
     port: int = 0
 
     @classmethod
-    def parse(cls, text: str) -> "ProxyAddress":
+    def parse(cls, text: str) -> ProxyAddress:
         """From a host, host:port or http URL; empty means loopback. Raises ValueError for anything else."""
         if not text:
             return cls()

@@ -22,7 +22,7 @@ class BrowserRequest:
     body: bytes
 
     @classmethod
-    def read(cls, browser: socket.socket) -> "BrowserRequest":
+    def read(cls, browser: socket.socket) -> BrowserRequest:
         """Raises ValueError for what is not one whole request of a bearable size."""
         parser = h11.Connection(h11.SERVER)
         head, body = None, bytearray()

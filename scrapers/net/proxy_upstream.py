@@ -46,6 +46,12 @@ class Upstream:
             return self._connect(url), f"{method} http://{url.netloc.decode()}{target} HTTP/1.1\r\n{self._login()}"
         return self._connect(url), f"{method} {target} HTTP/1.1\r\n"
 
+    def check_tls(self, url: httpx.URL) -> None:
+        """Only a handshake, and none inside a proxy's own TLS. Raises FetchError."""
+        with self.tunnel(url) as connection:
+            if not isinstance(connection, ssl.SSLSocket):
+                _secured(connection, url).close()
+
     def _connect(self, url: httpx.URL) -> socket.socket:
         addresses = [(address, port_of(url)) for address in self._guard.resolve(url.raw_host.decode(), port_of(url))]
         proxy = self._proxy.url if self._proxy else None

@@ -32,7 +32,7 @@ class Response:
     # The end of the run of permanent redirects with which the chain began, or "" if it began with none.
     moved_to: str = ""
     # Those that led here, in order.
-    redirects: tuple["Response", ...] = ()
+    redirects: tuple[Response, ...] = ()
 
     @property
     def not_modified(self) -> bool:
@@ -57,6 +57,6 @@ def retry_after(headers: httpx.Headers) -> float | None:
         return float(value)
     try:
         until = parsedate_to_datetime(value)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
     return max(0.0, (until.replace(tzinfo=until.tzinfo or UTC) - datetime.now(UTC)).total_seconds())

@@ -51,7 +51,7 @@ class _Backend(httpcore.NetworkBackend):
         for address in others:
             try:
                 return _Stream(self._sockets.connect_tcp(address, port, min(CONNECT_SECONDS, _time_left())))
-            except (httpcore.ConnectError, httpcore.ConnectTimeout):
+            except httpcore.ConnectError, httpcore.ConnectTimeout:
                 continue
         return _Stream(self._sockets.connect_tcp(last, port, _time_left()))
 

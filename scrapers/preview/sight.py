@@ -33,7 +33,7 @@ class Sight:
     warnings: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, source: Source) -> "Sight":
+    def of(cls, source: Source) -> Sight:
         document = source.document
         kind = Kind.FEED if not source.rules else Kind.LISTING if document.items else Kind.NOTHING
         return cls(kind, document.title, document.items, source.rules, source.warnings)

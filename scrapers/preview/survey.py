@@ -153,7 +153,7 @@ def _listings(url: str, page: Page, means: Means, rules: Rules, render: bool | N
     if render is None and (reason or (not plain and b"<script" in page.body.lower())):
         try:
             return _rendered_listings(url, page, means, rules, reason or LATE_POSTS)
-        except (NothingToFollow, RenderError):
+        except NothingToFollow, RenderError:
             if reason:
                 raise
     if rules:

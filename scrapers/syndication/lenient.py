@@ -29,7 +29,7 @@ class LenientReader:
         headers = {"content-type": "application/xml; charset=utf-8"}
         try:
             return feedparser.parse(stream, response_headers=headers, resolve_relative_uris=False, sanitize_html=False)
-        except (ValueError, LookupError, TypeError, AttributeError, AssertionError):
+        except ValueError, LookupError, TypeError, AttributeError, AssertionError:
             # It promises never to raise, but does on elements in places where it does not expect them.
             return {}
 

@@ -48,7 +48,7 @@ def _rendering(text: str) -> str:
 def _json(text: str) -> object:
     try:
         return json.loads(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise ScrapeError("It is not valid JSON.") from None
 
 

@@ -34,7 +34,7 @@ class XmlFeed:
         self.strict = StrictReader(*self._context)
 
     @cached_property
-    def lenient(self) -> "LenientReader":
+    def lenient(self) -> LenientReader:
         # feedparser is slow to import, and few documents need it.
         from scrapers.syndication.lenient import LenientReader
 

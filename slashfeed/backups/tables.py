@@ -57,7 +57,7 @@ def load(table: Table, columns: list[str], lines: Iterable[bytes]) -> None:
     fields = [by_name[name] for name in columns]
     names = ", ".join(connection.ops.quote_name(str(field.column)) for field in fields)
     statement = f"INSERT INTO {table._meta.db_table} ({names}) VALUES ({', '.join(['%s'] * len(fields))})"
-    rows = (list(map(_stored, fields, json.loads(line))) for line in lines)
+    rows = (list(map(_stored, fields, json.loads(line), strict=True)) for line in lines)
     with connection.cursor() as cursor:
         while chunk := list(islice(rows, _ROWS_AT_ONCE)):
             cursor.executemany(statement, chunk)
@@ -94,7 +94,7 @@ def _as_text(value: object) -> str:
     return base64.b64encode(value).decode() if isinstance(value, bytes | memoryview) else str(value)
 
 
-def _stored(field: "Field[Any, Any]", value: Any) -> Any:
+def _stored(field: Field[Any, Any], value: Any) -> Any:
     if value is not None and isinstance(field, DateTimeField):
         value = datetime.fromisoformat(value)
     elif value is not None and isinstance(field, BinaryField):

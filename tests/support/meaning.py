@@ -1,10 +1,10 @@
 """Turning search by meaning on, with the real model."""
 
 from functools import cache
+from importlib.util import find_spec
 
 from feeds.search import meaning
 from scrapers.embedding.embedder import EmbedError, EmbedSettings
-from scrapers.embedding.local import OnnxEmbedder
 from tests.support.cache import CACHE, cache_folder
 from tests.support.parts import missing
 
@@ -13,6 +13,10 @@ MINILM = EmbedSettings("Xenova/all-MiniLM-L6-v2", folder=CACHE / "models")
 
 @cache
 def minilm():
+    if not find_spec("onnxruntime"):
+        missing("onnxruntime, which has no build for this Python")
+    from scrapers.embedding.local import OnnxEmbedder
+
     with cache_folder("models"):
         try:
             return OnnxEmbedder(MINILM)

@@ -2,23 +2,24 @@
 # Runs the makers' Browserless on 127.0.0.1 without Docker, driving a Chromium of this machine.
 # usage: start-browserless.sh INSTALL_DIR                  installs it, if it is not there yet
 #        start-browserless.sh INSTALL_DIR RUN_DIR PORT     also runs it, in the foreground
-# needs: npm, and Node 24 or newer or micromamba to fetch it
+# needs: npm, and Node 26 or newer or micromamba to fetch it
 # env:   CHROMIUM (the browser), EXTRA_FLAG (added to every launch), TOKEN, CONCURRENT, QUEUED, TIMEOUT
 set -eu
 mkdir -p "$1"
 install=$(cd "$1" && pwd)
 
 PATH=$install/node/bin:$PATH
-if ! node -e 'process.exit(parseInt(process.versions.node) < 24 ? 1 : 0)' 2>/dev/null; then
-  command -v micromamba >/dev/null || { echo "Browserless needs Node 24, or micromamba to fetch it" >&2; exit 1; }
-  micromamba create -q -y -p "$install/node" -c conda-forge nodejs=24
+if ! node -e 'process.exit(parseInt(process.versions.node) < 26 ? 1 : 0)' 2>/dev/null; then
+  command -v micromamba >/dev/null || { echo "Browserless needs Node 26, or micromamba to fetch it" >&2; exit 1; }
+  micromamba create -q -y -p "$install/node" -c conda-forge nodejs=26
   hash -r
 fi
-if [ ! -e "$install/.installed" ]; then
+version=2.70.1
+if [ ! -e "$install/.installed-$version" ]; then
   # The optional dependencies are only the makers' build tools.
   npm install --prefix "$install" --omit=optional --ignore-scripts --no-audit --no-fund \
-    @browserless.io/browserless@2.42.0
-  touch "$install/.installed"
+    "@browserless.io/browserless@$version"
+  touch "$install/.installed-$version"
 fi
 [ $# -eq 3 ] || exit 0
 

@@ -86,7 +86,7 @@ def _rules_wanted(request: HttpRequest, page: Page) -> Rules:
             request.POST.get("field"),
             int(request.POST.get("index", 0)),
         )
-    except (KeyError, ValueError, RecursionError):
+    except KeyError, ValueError, RecursionError:
         raise Http404 from None
     if field == "title_selector" or (field and not typed):
         return rules_from_title(page, index)

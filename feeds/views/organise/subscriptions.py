@@ -29,7 +29,7 @@ class Narrowing:
     is_void: bool
 
     @classmethod
-    def read(cls, query: QueryDict, nodes: list[FolderNode]) -> "Narrowing":
+    def read(cls, query: QueryDict, nodes: list[FolderNode]) -> Narrowing:
         show = query.get("show", "")
         kind = show if show in Kind.values else ""
         folder = next((node for node in nodes if str(node.folder.pk) == show), None)

@@ -60,7 +60,7 @@ def mark_all_read(request: HttpRequest, kind: str, key: int = 0) -> HttpResponse
 def undo(request: HttpRequest) -> HttpResponse:
     try:
         at = datetime.fromisoformat(request.POST.get("at", "")).astimezone(timezone.get_default_timezone())
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise BadRequest("The time is malformed.") from None
     marks.undo_marking(user_of(request), at)
     return no_content()

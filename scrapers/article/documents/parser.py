@@ -32,7 +32,7 @@ def _convert(parser: str, data: bytes) -> Converted:
         converted: Converted = resolve_name(parser)().convert(data)
     except ModuleNotFoundError:
         raise NoArticle("Reading this kind of document needs an extra: install slashfeed[documents].") from None
-    except (NoArticle, MemoryError):
+    except NoArticle, MemoryError:
         raise
     except Exception:
         # The parsers raise errors of every kind on a broken file.

@@ -1,5 +1,8 @@
 // Waits, acts, and reports what the page then holds.
 
+// For Chromium to fill in its error page.
+const ERROR_PAGE_MS = 3000;
+
 function navigationEntry() {
   return performance.getEntriesByType("navigation")[0] ?? {};
 }
@@ -8,8 +11,10 @@ async function read(plan) {
   // Counted from the start of the navigation, so that a slow site has less time left and the whole stays bounded.
   deadline = plan.milliseconds;
   const status = navigationEntry().responseStatus ?? 0;
-  if (location.protocol === "chrome-error:") {
-    return { url: navigationEntry().name, status, error: document.querySelector(".error-code")?.textContent ?? "" };
+  // A load that failed leaves the blank page, which an error page may be about to replace.
+  if (location.protocol === "chrome-error:" || location.href === "about:blank") {
+    const code = await until(() => document.querySelector(".error-code")?.textContent, ERROR_PAGE_MS);
+    return { url: location.protocol === "about:" ? "" : navigationEntry().name, status, error: code ?? "" };
   }
   await until(() => document.readyState !== "loading", PATIENCE_MS);
   let failures = [];
@@ -36,8 +41,11 @@ async function report(plan) {
   return text.length > plan.maxLength ? "" : text.replaceAll(">", "\\u003e");
 }
 
-// For a renderer that gives back only the document.
-async function reportInDocument(plan) {
+// For a renderer that gives back only the document. Puppeteer may ask twice, and a second report would be of the first.
+let reporting;
+const reportInDocument = (plan) => (reporting ??= replaceDocument(plan));
+
+async function replaceDocument(plan) {
   const root = document.createElementNS("http://www.w3.org/1999/xhtml", "html");
   root.append(document.createComment(`slashfeed:${await report(plan)}`));
   window.stop();

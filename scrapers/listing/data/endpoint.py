@@ -52,7 +52,7 @@ class Endpoint:
         return {"url": self.url, "body": self.body, "rules": rules_as_json(self.rules)}
 
     @classmethod
-    def from_json(cls, stored: Mapping[str, Any]) -> "Endpoint":
+    def from_json(cls, stored: Mapping[str, Any]) -> Endpoint:
         return cls(stored["url"], stored["body"], parse_rules(stored["rules"]))
 
 

@@ -26,7 +26,7 @@ def read_literal(script: str, start: int, allowance: Allowance) -> tuple[Any, in
     reader = _Reader(script, start, allowance)
     try:
         return reader.whole(), reader.position
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None, max(reader.position, start + 1)
 
 

@@ -39,7 +39,7 @@ def compile_path(selector: str) -> ParsedResult:
     try:
         compiled = jmespath.compile(path)
         nodes = list(_nodes(compiled.parsed))
-    except (JMESPathError, RecursionError, ValueError):
+    except JMESPathError, RecursionError, ValueError:
         raise PathError(
             f"“{path}” is not a JMESPath expression. Write one like data.posts, and put a name that has "
             'other characters than letters, digits and _ in double quotes: "@type".'
@@ -56,7 +56,7 @@ def search(selector: str, data: Any) -> Any:
     """None where the data has another shape than the path expects."""
     try:
         return compile_path(selector).search(data)
-    except (ValueError, TypeError, RecursionError, OverflowError):
+    except ValueError, TypeError, RecursionError, OverflowError:
         return None
 
 

@@ -142,7 +142,7 @@ class Survey:
         yield from (group for group in likely if len(group.keys) > 1)
         yield from (group for group in self.groups[:MAX_GROUPS] if len(group.keys) == 1)
 
-    def _apart(self, group: Group, fresh: list[Lead], chosen: "_Chosen", family: Family) -> Group:
+    def _apart(self, group: Group, fresh: list[Lead], chosen: _Chosen, family: Family) -> Group:
         """The group without the posts that are already chosen, in cards that hold none of those."""
         leads = [lead for lead in group.cards.values() if not chosen.holds(lead.element)]
         others = [lead for kind in chosen.groups for lead in kind.cards.values()]

@@ -22,7 +22,7 @@ def test_the_probe_shows_each_path_the_version_and_the_load(sidecar, capsys):
     lines = capsys.readouterr().out.splitlines()
     rows = {line.split()[0]: line.split(" ms  ")[1] for line in lines if line.startswith("/")}
     assert rows == {"/chromium/content": "renders", "/content": "renders", "/chrome/content": "not found"}
-    assert {"Version: 2.42.0", "Load: 0 of 8 running, 0 queued", "Filtering proxy: reached"} <= set(lines)
+    assert {"Version: 2.70.1", "Load: 0 of 8 running, 0 queued", "Filtering proxy: reached"} <= set(lines)
 
 
 def test_the_probe_warns_of_a_proxy_out_of_reach(sidecar, settings, capsys):

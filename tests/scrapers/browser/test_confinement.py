@@ -1,13 +1,17 @@
 """Where a page can and cannot reach, on every renderer. All targets are this test's own listeners."""
 
+import re
 import select
 import socket
 import ssl
 from contextlib import ExitStack
 
+import httpx
 import pytest
 import trustme
 
+from scrapers.browser.confinement import Confinement
+from scrapers.browser.page_script import LoadFailed
 from scrapers.browser.renderer import RenderError, RendererUnavailable, RenderRequest
 from scrapers.net import proxy_tls
 from scrapers.net.errors import AddressRefused, FetchError
@@ -150,8 +154,21 @@ def test_a_bad_certificate_fails_with_secrets_and_without(renderer, make_server,
     results = render_all(renderer, {"with": with_secrets, "without": request_for(site.url())})
     assert isinstance(results["with"], FetchError)
     assert "certificate" in str(results["with"])
-    assert "ERR_CERT_AUTHORITY_INVALID" in str(results["without"])
+    assert re.search("ERR_CERT_AUTHORITY_INVALID|certificate of 127.0.0.2 is not valid", str(results["without"]))
     assert site.hits == []
+
+
+def test_a_failure_is_not_blamed_on_another_request_of_the_browser(client, site, make_server):
+    private = make_server("127.0.0.9")
+
+    def visit(proxy):
+        login = f"//{proxy.username}:{proxy.password}@"
+        with pytest.raises(httpx.TransportError):
+            httpx.get(private.url(), proxy=proxy.url.replace("//", login))
+        raise LoadFailed(site.url(), "ERR_CERT_DATE_INVALID")
+
+    with pytest.raises(LoadFailed, match="ERR_CERT_DATE_INVALID"):
+        Confinement(client, ProxyAddress()).render(RenderRequest(site.url()), visit)
 
 
 @pytest.mark.parametrize("kind", ["cdp", pytest.param("browserless", marks=pytest.mark.slow)])
