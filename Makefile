@@ -3,7 +3,8 @@ PREFERRED := python$(shell cat .python-version)
 PYTHON ?= $(shell $(PREFERRED) -V >/dev/null 2>&1 && echo $(PREFERRED) || echo python3)
 BIN := .venv/bin
 ifeq ($(shell command -v uv),)
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+# readability-lxml says that it stops at Python 3.14, but its locked version passes our tests on 3.15.
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --ignore-requires-python
 else
 INSTALL := uv pip install --quiet --compile-bytecode --python $(BIN)/python
 endif
