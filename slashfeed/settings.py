@@ -1,5 +1,6 @@
 """Django's settings. What an operator can change is read from the environment; docs/settings.md lists it."""
 
+import multiprocessing
 from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -15,6 +16,8 @@ from slashfeed import environment as env
 
 # Lets annotations such as ModelAdmin[Feed] be evaluated.
 django_stubs_ext.monkeypatch()
+# django-q2 forks, but makes its locks for the default method, which would start a further process to track them.
+multiprocessing.set_start_method("fork", force=True)
 env.load_dotenv()
 
 DATA_DIR = env.data_folder(user_data_path("slashfeed"))

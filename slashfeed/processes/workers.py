@@ -104,7 +104,5 @@ class Workers(Child):
     def _run_cluster(self) -> None:
         # The sentinel is the whole cluster. `qcluster` would add a parent that only passes signals on.
         os.nice(NICENESS)
-        # django-q2 forks, but makes its locks for the default method, which needs a further process to track them.
-        multiprocessing.set_start_method("fork", force=True)
         Conf.CLUSTER_NAME, Conf.WORKERS = self.queue.value, self.size
         Sentinel(multiprocessing.Event(), multiprocessing.Event(), uuid.uuid4())
