@@ -23,6 +23,7 @@ from scrapers.net.proxy_address import ProxyAddress
 from scrapers.page import Page
 from tests.support.chromium import IdleMachine, chromium_path
 from tests.support.instance import Instance
+from tests.support.meaning import need_onnxruntime
 
 PAGE = (Path(__file__).parents[2] / "docs" / "extending.md").read_text()
 CODE = re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1]
@@ -102,6 +103,7 @@ def test_a_renderer_is_added_or_replaced(example, http, name, choice):
 
 
 def test_the_built_in_classes_meet_what_is_asked_of_an_operators(example):
+    need_onnxruntime()
     for point in POINTS:
         point.added.update(point.built_in)
     verify()

@@ -11,10 +11,14 @@ from tests.support.parts import missing
 MINILM = EmbedSettings("Xenova/all-MiniLM-L6-v2", folder=CACHE / "models")
 
 
-@cache
-def minilm():
+def need_onnxruntime():
     if not find_spec("onnxruntime"):
         missing("onnxruntime, which has no build for this Python")
+
+
+@cache
+def minilm():
+    need_onnxruntime()
     from scrapers.embedding.local import OnnxEmbedder
 
     with cache_folder("models"):
