@@ -1,6 +1,5 @@
 """Where a page can and cannot reach, on every renderer. All targets are this test's own listeners."""
 
-import re
 import select
 import socket
 import ssl
@@ -154,7 +153,9 @@ def test_a_bad_certificate_fails_with_secrets_and_without(renderer, make_server,
     results = render_all(renderer, {"with": with_secrets, "without": request_for(site.url())})
     assert isinstance(results["with"], FetchError)
     assert "certificate" in str(results["with"])
-    assert re.search("ERR_CERT_AUTHORITY_INVALID|certificate of 127.0.0.2 is not valid", str(results["without"]))
+    # Browserless does not pass on the browser's code, so there the proxy's own handshake names the cause.
+    cause = "certificate of 127.0.0.2 is not valid" if renderer.name == "browserless" else "ERR_CERT_AUTHORITY_INVALID"
+    assert cause in str(results["without"])
     assert site.hits == []
 
 
