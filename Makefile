@@ -48,12 +48,12 @@ bench: .venv/.dev
 	$(BIN)/python -m benchmarks
 
 # Locks the latest releases that pyproject.toml allows. Needs uv.
-LOCK := uv pip compile --quiet --universal --python-version 3.14 --no-header --no-annotate pyproject.toml
+LOCK := uv pip compile --quiet --upgrade --universal --python-version 3.14 --no-header --no-annotate pyproject.toml
 # All but `meaning`, which is large and off by default.
 EVERYDAY_EXTRAS := $(addprefix --extra ,apprise documents oidc postgres s3)
 lock:
-	$(LOCK) --upgrade --all-extras --group dev -o requirements/dev.txt
-	$(LOCK) $(EVERYDAY_EXTRAS) --upgrade --constraint requirements/dev.txt -o requirements/base.txt
+	$(LOCK) --all-extras --group dev -o requirements/dev.txt
+	$(LOCK) $(EVERYDAY_EXTRAS) --constraint requirements/dev.txt -o requirements/base.txt
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 14) and "SlashFeed needs Python 3.14 or newer: try make PYTHON=/path/to/python3.14")'

@@ -41,9 +41,7 @@ def poll_listings(run: Run, *, in_browser: bool = False) -> None:
         with naming_barriers():
             if in_browser:
                 return _by_best_renderer(feed, visitor, known)
-            if feed.endpoint:
-                return _by_endpoint(feed, Endpoint.from_json(feed.endpoint), visitor)
-            return _by_http(feed, visitor, known)
+            return _by_endpoint(feed, visitor) if feed.endpoint else _by_http(feed, visitor, known)
 
     run_batch(run, feeds, poll, record_success, record_failure)
 
@@ -67,7 +65,9 @@ def _by_http(feed: Feed, visitor: Visitor, known: Sequence[Item]) -> Poll:
     return Poll(document, response, response.page, repaired, listing.warnings, {"backfilled": True})
 
 
-def _by_endpoint(feed: Feed, endpoint: Endpoint, visitor: Visitor) -> Poll:
+def _by_endpoint(feed: Feed, visitor: Visitor) -> Poll:
+    assert feed.endpoint
+    endpoint = Endpoint.from_json(feed.endpoint)
     try:
         listing = read_endpoint(endpoint, visitor.data(endpoint.request, feed), feed.url)
     except ScrapeError as error:
@@ -84,7 +84,7 @@ def _by_best_renderer(feed: Feed, visitor: Visitor, known: Sequence[Item]) -> Po
         return _by_render(feed, visitor, known)
     except RendererUnavailable as unavailable:
         if feed.endpoint:
-            return _by_endpoint(feed, Endpoint.from_json(feed.endpoint), visitor)
+            return _by_endpoint(feed, visitor)
         if outbound.has_renderer():
             raise
         try:
